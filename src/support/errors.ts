@@ -1,0 +1,40 @@
+export type Problem =
+  | 'usage'
+  | 'not-found'
+  | 'bad-request'
+  | 'too-large'
+  | 'unreadable'
+  | 'timeout'
+  | 'undecodable'
+  | 'binary'
+  | 'encrypted'
+  | 'no-text'
+  | 'damaged'
+  | 'unavailable';
+
+/** A failure whose message was written for the user: it names the cause and the next step. */
+export class DocsError extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem, message: string) {
+    super(message);
+    this.problem = problem;
+  }
+}
+
+/** The system's name for a failure, such as `ENOENT`, or an empty string. */
+export function errorCode(error: unknown): string {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : '';
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function isMissing(error: unknown): boolean {
+  return ['ENOENT', 'ENOTDIR', 'ELOOP'].includes(errorCode(error));
+}
+
+export function stopping(): DocsError {
+  return new DocsError('unavailable', 'The server is stopping. Try again when it is back.');
+}
