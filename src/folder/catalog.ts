@@ -1,0 +1,159 @@
+import { EventEmitter } from 'node:events';
+import { Limiter } from '../support/async.js';
+import { logBug } from '../support/log.js';
+import { foldForm } from '../support/unicode.js';
+import { Directory, isDocument, type SkipReason } from './directory.js';
+import type { ChangeSet, Document } from './document.js';
+import { Reconciler } from './reconcile.js';
+import type { Root } from './roots.js';
+import type { Visibility } from './visibility.js';
+
+/** A document and its place. Only the catalog makes these, so only what it holds can be opened. */
+export interface Located {
+  readonly document: Document;
+  readonly directory: Directory;
+  readonly name: string;
+}
+
+export interface Skipped {
+  readonly path: string;
+  readonly reason: SkipReason;
+}
+
+interface CatalogEvents {
+  change: [ChangeSet];
+  appeared: [Directory];
+  vanished: [Directory];
+}
+
+/** The visible files of one folder, and the queue of directories that need another look. */
+export class Catalog extends EventEmitter<CatalogEvents> {
+  readonly top = new Directory();
+  readonly directories = new Set<Directory>([this.top]);
+  readonly #reconciler: Reconciler;
+  readonly #toRead = new Set<Directory>();
+  readonly #toLookAt = new Map<Directory, Set<string>>();
+  // Taken for one directory at a time, so look-ups and edits slip in between the steps of a scan.
+  readonly #lock = new Limiter(1);
+  #draining: Promise<void> | undefined;
+  #isClosed = false;
+
+  constructor(root: Root, visibility: Visibility) {
+    super();
+    this.#reconciler = new Reconciler(root, visibility, {
+      appeared: (directory) => {
+        this.directories.add(directory);
+        this.emit('appeared', directory);
+      },
+      vanished: (directory) => {
+        if (directory !== this.top) this.directories.delete(directory);
+        this.emit('vanished', directory);
+      },
+      needsReading: (directory) => this.queue(directory),
+      needsLook: (directory, name) => this.queue(directory, [name]),
+    });
+  }
+
+  /** Notes that a directory, or some names in it, may have changed. `drain` does the work. */
+  queue(directory: Directory, names?: Iterable<string>): void {
+    if (!names) return void this.#toRead.add(directory);
+    const queued = this.#toLookAt.get(directory) ?? new Set();
+    for (const name of names) queued.add(name);
+    this.#toLookAt.set(directory, queued);
+  }
+
+  scan(): Promise<void> {
+    for (const directory of this.directories) this.queue(directory);
+    return this.drain();
+  }
+
+  /** Resolves when nothing is queued any more. */
+  drain(): Promise<void> {
+    if (this.#draining) return this.#draining;
+    return this.#next() ? (this.#draining = this.#work()) : Promise.resolve();
+  }
+
+  /** The document at `path`, or the only one whose path differs from it in Unicode form alone. */
+  async find(path: string): Promise<Located | undefined> {
+    const names = path.split('/');
+    const known = this.#findOnRecord(names);
+    if (known) return known;
+    const { exact, alike } = await this.#findOnDisk(this.top, names);
+    void this.drain();
+    return exact ?? (alike.length === 1 ? alike[0] : undefined);
+  }
+
+  *skipped(): Generator<Skipped> {
+    for (const { relative, entries, isUnreadable } of this.directories) {
+      if (isUnreadable) yield { path: relative || './', reason: 'unreadable' };
+      for (const [name, entry] of entries) {
+        if (typeof entry === 'string') yield { path: relative + name, reason: entry };
+      }
+    }
+  }
+
+  close(): void {
+    this.#isClosed = true;
+  }
+
+  #next(): Directory | undefined {
+    if (this.#isClosed) return undefined;
+    return this.#toLookAt.keys().next().value ?? this.#toRead.values().next().value;
+  }
+
+  async #work(): Promise<void> {
+    for (let next = this.#next(); next; next = this.#next()) await this.#step(next).catch(logBug);
+    this.#draining = undefined;
+  }
+
+  /** Does whatever is queued for one directory. */
+  #step(directory: Directory): Promise<void> {
+    return this.#lock.run(async () => {
+      const names = this.#toLookAt.get(directory);
+      this.#toLookAt.delete(directory);
+      const isWhole = this.#toRead.delete(directory);
+      if (!isWhole && !names) return;
+      const changes = await this.#reconciler.reconcile(directory, isWhole ? undefined : names);
+      if (changes.added.length + changes.modified.length + changes.removed.length > 0) {
+        this.emit('change', changes);
+      }
+    });
+  }
+
+  /** Trusts the record only while no ignore file on the way has changed, watcher or no watcher. */
+  #findOnRecord(names: readonly string[]): Located | undefined {
+    let directory = this.top;
+    for (const [depth, name] of names.entries()) {
+      const entry = directory.entries.get(name);
+      if (!entry || this.#toRead.has(directory) || !this.#reconciler.isCurrent(directory)) break;
+      if (depth === names.length - 1)
+        return isDocument(entry) ? { document: entry, directory, name } : undefined;
+      if (!(entry instanceof Directory)) break;
+      directory = entry;
+    }
+    return undefined;
+  }
+
+  async #findOnDisk(
+    directory: Directory,
+    [wanted = '', ...rest]: readonly string[],
+  ): Promise<{ exact: Located | undefined; alike: Located[] }> {
+    this.queue(directory, [wanted]);
+    await this.#step(directory);
+    const folded = foldForm(wanted);
+    let exact: Located | undefined;
+    const alike: Located[] = [];
+    for (const [name, entry] of directory.entries) {
+      if (foldForm(name) !== folded) continue;
+      if (rest.length === 0 && isDocument(entry)) {
+        alike.push({ document: entry, directory, name });
+        if (name === wanted) exact = alike.at(-1);
+      } else if (rest.length > 0 && entry instanceof Directory) {
+        const below = await this.#findOnDisk(entry, rest);
+        alike.push(...below.alike);
+        if (name === wanted) exact = below.exact;
+      }
+    }
+    return { exact, alike };
+  }
+}

@@ -1,0 +1,140 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { log, logBug, logDetail } from '../support/log.js';
+import type { Catalog } from './catalog.js';
+import type { NativeWatch } from './native-watch.js';
+
+export type WatchState = 'starting' | 'native' | 'polling' | 'off';
+
+export interface WatchOptions {
+  readonly mode: 'native' | 'polling' | 'off';
+  readonly pollInterval?: number | undefined;
+}
+
+/** Long enough for the truncate and the write of one save to count as one change. */
+const SETTLE_MS = 10;
+/** The kernel drops events without a word when its queue is full, and a full queue arrives all at once. */
+const BURST_EVENTS = 500;
+const AFTER_BURST_MS = 300;
+/** Resting this many times as long as the work took holds it to 0.4% of a core. */
+const IDLE_REST = 250;
+const POLLING_REST = 10;
+
+const REMEDIES: Record<string, string> = {
+  ENOSPC: 'Raise the limit (sysctl fs.inotify.max_user_watches=524288) or serve fewer folders.',
+  EMFILE: 'Raise the limits (ulimit -n; sysctl fs.inotify.max_user_instances) or serve fewer folders.',
+};
+
+/** Decides when the catalog looks at the disk again. */
+export class Watch extends EventEmitter<{ state: [] }> {
+  state: WatchState;
+  /** The error that made polling take over. */
+  failure: string | undefined;
+  readonly #catalog: Catalog;
+  readonly #options: WatchOptions;
+  #native: NativeWatch | undefined;
+  #loops = new AbortController();
+  #settleTimer: NodeJS.Timeout | undefined;
+  #burstTimer: NodeJS.Timeout | undefined;
+  #events = 0;
+
+  constructor(catalog: Catalog, options: WatchOptions) {
+    super();
+    this.#catalog = catalog;
+    this.#options = options;
+    this.state = options.mode === 'native' ? 'starting' : options.mode;
+  }
+
+  /** Call after the first scan, with how long it took. */
+  async start(scanMs: number): Promise<void> {
+    if (this.state === 'polling') this.#poll(scanMs);
+    if (this.state !== 'starting') return;
+    const { NativeWatch } = await import('./native-watch.js');
+    if (this.#loops.signal.aborted) return;
+    this.#native = new NativeWatch(this.#catalog, {
+      hinted: () => this.#onHint(),
+      failed: (code) => this.#fallBack(code, scanMs),
+    });
+    this.#repeat(
+      () => this.#checkUnwatched(),
+      0,
+      (ms) => Math.min(5000, Math.max(500, ms * IDLE_REST)),
+    );
+    this.#repeat(
+      () => this.#rescan('routine'),
+      scanMs,
+      (ms) => Math.max(30_000, ms * IDLE_REST),
+    );
+    await this.#native.start();
+    await this.#catalog.drain();
+    if (this.state !== 'starting') return;
+    this.state = 'native';
+    this.emit('state');
+  }
+
+  close(): void {
+    this.state = 'off';
+    this.#loops.abort();
+    this.#native?.close();
+    clearTimeout(this.#settleTimer);
+    clearTimeout(this.#burstTimer);
+  }
+
+  #onHint(): void {
+    this.#events++;
+    this.#settleTimer ??= setTimeout(() => {
+      if (this.#events >= BURST_EVENTS) {
+        clearTimeout(this.#burstTimer);
+        this.#burstTimer = setTimeout(() => void this.#rescan('after a burst of events'), AFTER_BURST_MS);
+      }
+      this.#events = 0;
+      this.#settleTimer = undefined;
+      void this.#catalog.drain();
+    }, SETTLE_MS);
+  }
+
+  #rescan(why: string): Promise<void> {
+    logDetail(`rescanning (${why})`);
+    return this.#catalog.scan();
+  }
+
+  /** Changes that raise no event: the folder itself, ignore files above it, link targets, passing faults. */
+  #checkUnwatched(): Promise<void> {
+    this.#catalog.queue(this.#catalog.top, []);
+    for (const directory of this.#catalog.directories) {
+      if (directory.links || directory.isUnreadable) this.#catalog.queue(directory, directory.links ?? []);
+    }
+    return this.#catalog.drain();
+  }
+
+  #fallBack(code: string, scanMs: number): void {
+    if (this.state === 'polling' || this.state === 'off') return;
+    const remedy = REMEDIES[code] ?? 'Pass --poll to choose this from the start.';
+    log(`File watching failed (${code}), so changes are now found by polling. ${remedy}`);
+    this.close();
+    this.#loops = new AbortController();
+    this.state = 'polling';
+    this.failure = code;
+    this.emit('state');
+    void this.#catalog.scan();
+    this.#poll(scanMs);
+  }
+
+  #poll(scanMs: number): void {
+    const rest = (ms: number): number => this.#options.pollInterval ?? Math.max(1000, ms * POLLING_REST);
+    this.#repeat(() => this.#catalog.scan(), scanMs, rest);
+  }
+
+  #repeat(work: () => Promise<void>, firstCostMs: number, restAfter: (costMs: number) => number): void {
+    const { signal } = this.#loops;
+    const loop = async (): Promise<void> => {
+      for (let costMs = firstCostMs; ; ) {
+        await delay(restAfter(costMs), undefined, { signal });
+        const started = performance.now();
+        await work();
+        costMs = performance.now() - started;
+      }
+    };
+    loop().catch((error: unknown) => signal.aborted || logBug(error));
+  }
+}
