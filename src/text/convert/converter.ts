@@ -1,0 +1,90 @@
+import { setFlagsFromString } from 'node:v8';
+import { Tinypool } from 'tinypool';
+import { Limiter } from '../../support/async.js';
+import { errorMessage, stopping } from '../../support/errors.js';
+import { MIB, quote } from '../../support/format.js';
+import { logDetail } from '../../support/log.js';
+import { workerPath } from '../../support/package.js';
+import type { ConversionJob, ConversionResult } from './job.js';
+
+const WORKERS = 2;
+const IDLE_MS = 10_000;
+const WASM_PAGE_BYTES = 65_536;
+
+export interface ConversionLimits {
+  readonly timeoutMs: number;
+  /** For the JavaScript heap, and again for a parser's WebAssembly memory. */
+  readonly memoryMiB: number;
+}
+
+/** Runs conversions in worker threads, where they can be limited and stopped. */
+export class Converter {
+  readonly #limits: ConversionLimits;
+  // In front of the pools, so that the time limit does not count the wait for a worker.
+  readonly #turns = new Limiter(WORKERS);
+  // A pool for each worker, so that the one whose parser crashed can be replaced alone.
+  readonly #idle: Tinypool[] = [];
+  readonly #closing = new AbortController();
+
+  constructor(limits: ConversionLimits = { timeoutMs: 30_000, memoryMiB: 1024 }) {
+    this.#limits = limits;
+    // A worker's resourceLimits don't cover WebAssembly memory.
+    setFlagsFromString(`--wasm-max-mem-pages=${(limits.memoryMiB * MIB) / WASM_PAGE_BYTES}`);
+  }
+
+  /** Rejects only when cancelled. */
+  convert(job: ConversionJob, cancel?: AbortSignal): Promise<ConversionResult> {
+    return this.#turns.run(async () => {
+      const stops = [this.#closing.signal, ...(cancel ? [cancel] : [])];
+      for (const signal of stops) signal.throwIfAborted();
+      const running = new AbortController();
+      const stop = (): void => running.abort();
+      const timer = setTimeout(stop, this.#limits.timeoutMs);
+      for (const signal of stops) signal.addEventListener('abort', stop);
+      const pool = this.#idle.pop() ?? this.#newPool();
+      try {
+        const result = (await pool.run(job, { signal: running.signal })) as ConversionResult;
+        this.#idle.push(pool);
+        return result;
+      } catch (error) {
+        pool.destroy().catch(() => {});
+        for (const signal of stops) signal.throwIfAborted();
+        logDetail(`converting ${job.id}: ${errorMessage(error)}`);
+        return this.#failure(job.id, running.signal.aborted);
+      } finally {
+        clearTimeout(timer);
+        for (const signal of stops) signal.removeEventListener('abort', stop);
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(stopping());
+    await Promise.all(this.#idle.splice(0).map((pool) => pool.destroy()));
+  }
+
+  #newPool(): Tinypool {
+    const pool = new Tinypool({
+      filename: workerPath('convert'),
+      minThreads: 0,
+      maxThreads: 1,
+      idleTimeout: IDLE_MS,
+      resourceLimits: { maxOldGenerationSizeMb: this.#limits.memoryMiB },
+    });
+    pool.on('error', (error) => logDetail(`conversion worker: ${errorMessage(error)}`));
+    return pool;
+  }
+
+  #failure(id: string, isLate: boolean): ConversionResult {
+    const { timeoutMs, memoryMiB } = this.#limits;
+    return isLate
+      ? {
+          problem: 'timeout',
+          message: `Converting ${quote(id)} was stopped at the time limit of ${timeoutMs / 1000} s. Split it into smaller files.`,
+        }
+      : {
+          problem: 'too-large',
+          message: `${quote(id)} could not be converted: it is too large for the memory limit of ${memoryMiB} MiB, or damaged. Split it, or save it again.`,
+        };
+  }
+}

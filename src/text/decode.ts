@@ -1,0 +1,65 @@
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { DocsError } from '../support/errors.js';
+import { quote } from '../support/format.js';
+import { globTest } from '../support/globs.js';
+import { blobTypeOf, fileTypeOf } from './file-types.js';
+
+/** The readable text of a document. */
+export interface DocumentText {
+  readonly text: string;
+  /** For a PDF: the offset at which each page starts. */
+  readonly pageStarts?: readonly number[];
+}
+
+/** Reads `--encoding [glob=]name` options into a look-up by id. The last matching glob wins. */
+export function encodingRules(options: readonly string[]): (id: string) => string {
+  let fallback = 'utf-8';
+  const rules = options.flatMap((option) => {
+    const split = option.lastIndexOf('=');
+    const label = option.slice(split + 1);
+    const encoding = normalizeEncoding(label);
+    if (!encoding || encoding === 'replacement') {
+      throw new DocsError(
+        'usage',
+        `--encoding does not know ${quote(label)}. Use a WHATWG name, such as windows-1252, shift_jis or utf-16le.`,
+      );
+    }
+    if (split > 0) return [{ matches: globTest([option.slice(0, split)]), encoding }];
+    fallback = encoding;
+    return [];
+  });
+  return (id) => rules.findLast((rule) => rule.matches(id))?.encoding ?? fallback;
+}
+
+/** The text of a file, or nothing when it is not text in that encoding. A byte order mark wins. */
+export function decode(bytes: Uint8Array, encoding: string): string | undefined {
+  try {
+    const text = new TextDecoder(getBOMEncoding(bytes) ?? encoding, { fatal: true }).decode(bytes);
+    return text.includes('\0') ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Like `decode`, but says why there is no text. */
+export function decodeOrExplain(id: string, bytes: Uint8Array, encoding: string): string {
+  const text = decode(bytes, encoding);
+  if (text !== undefined) return text;
+  const hasNul = bytes.includes(0);
+  if (hasNul && !/^text\/|json|xml/.test(blobTypeOf(id)) && !fileTypeOf(id).conversion) throw notText(id);
+  const marked = getBOMEncoding(bytes);
+  const example = quote(`${id}=${hasNul ? 'utf-16le' : 'windows-1252'}`);
+  throw new DocsError(
+    'undecodable',
+    marked
+      ? `${quote(id)} is not ${marked.toUpperCase()} text, though its byte order mark says so. Save it again as UTF-8.`
+      : `${quote(id)} is not ${encoding.toUpperCase()} text. Save it as UTF-8, or name its encoding with --encoding, as in --encoding ${example}.`,
+  );
+}
+
+export function notText(id: string): DocsError {
+  return new DocsError(
+    'binary',
+    `${quote(id)} is a binary file (${blobTypeOf(id)}) with no text to read. Its bytes are served under docs://documents/.`,
+  );
+}

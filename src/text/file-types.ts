@@ -1,0 +1,103 @@
+import { types as registeredTypes } from 'mime-types';
+
+export type Conversion = 'pdf' | 'office' | 'html' | 'notebook';
+
+export interface FileType {
+  /** Unset for an unknown extension. */
+  readonly mimeType: string | undefined;
+  /** Never text, whatever the bytes are. */
+  readonly isBinary: boolean;
+  readonly conversion: Conversion | undefined;
+  /** Whether its headings are read as Markdown's. */
+  readonly isMarkdown: boolean;
+}
+
+// Where mime-types is wrong or silent about source code and notes.
+const CORRECTIONS: Record<string, string> = {
+  'text/x-typescript': 'ts mts cts tsx',
+  'text/javascript': 'cjs',
+  'text/markdown': 'mdown mkdn qmd rmd',
+  'text/x-python': 'py pyi',
+  'text/x-rust': 'rs',
+  'text/x-go': 'go',
+  'text/x-ruby': 'rb',
+  'text/x-php': 'php',
+  'text/x-perl': 'pl pm',
+  'text/x-csharp': 'cs',
+  'text/x-c': 'hpp hxx',
+  'text/x-kotlin': 'kt kts',
+  'text/x-swift': 'swift',
+  'text/x-scala': 'scala sc',
+  'text/x-dart': 'dart',
+  'text/x-scheme': 'scm',
+  'text/x-tcl': 'tcl',
+  'text/x-sql': 'sql',
+  'text/x-shellscript': 'sh bash zsh csh fish',
+  'text/x-powershell': 'ps1 psm1',
+  'text/x-bat': 'bat cmd',
+  'text/x-org': 'org',
+  'text/x-rst': 'rst',
+  'text/asciidoc': 'adoc asciidoc',
+  'text/x-tex': 'tex latex sty cls bib',
+  'text/vnd.graphviz': 'dot',
+  'text/plain': 'cfg diff patch gradle graphql lock mmd mod pot po properties proto srt svelte tf tpl vue',
+  'application/jsonl': 'jsonl ndjson',
+  'application/x-ipynb+json': 'ipynb',
+};
+
+const CORRECTED = new Map(
+  Object.entries(CORRECTIONS).flatMap(([type, extensions]) =>
+    extensions.split(' ').map((extension) => [extension, type] as const),
+  ),
+);
+
+const CONVERSIONS: Array<[Conversion, RegExp]> = [
+  ['pdf', /^pdf$/],
+  ['office', /^(doc[xm]?|pp[ts][xm]?|xls[xmb]?|od[tsp]|epub|rtf)$/],
+  ['html', /^x?html?$/],
+  ['notebook', /^ipynb$/],
+];
+
+const BINARY_TYPE =
+  /^(image\/(?!svg)|audio\/|video\/|font\/)|^application\/(octet-stream|wasm|java-archive|x-msdos-program|vnd\.rar|.*zip2?|x-(tar|xz|.*-compressed))$/;
+
+const MARKDOWN = /^(mdx?|markdown|mdown|mkdn?|qmd|rmd|txt|rst)$/;
+
+const MAX_REMEMBERED = 1000;
+const remembered = new Map<string, FileType>();
+
+/** In lower case, without the dot. */
+export function extensionOf(id: string): string {
+  const dot = id.lastIndexOf('.');
+  return dot > id.lastIndexOf('/') + 1 ? id.slice(dot + 1).toLowerCase() : '';
+}
+
+/** What the extension alone says about a file. */
+export function fileTypeOf(id: string): FileType {
+  const extension = extensionOf(id);
+  const type = remembered.get(extension) ?? describe(extension);
+  if (remembered.size < MAX_REMEMBERED) remembered.set(extension, type);
+  return type;
+}
+
+/** PDF and Office files: binary as they are, but with text to be had. */
+export function isBinaryWithText({ isBinary, conversion }: FileType): boolean {
+  return isBinary && conversion !== undefined;
+}
+
+/** The type of a file that did not turn out to be text. */
+export function blobTypeOf(id: string): string {
+  if (/^m?ts$/.test(extensionOf(id))) return 'video/mp2t';
+  return fileTypeOf(id).mimeType ?? 'application/octet-stream';
+}
+
+function describe(extension: string): FileType {
+  const mimeType = CORRECTED.get(extension) ?? registeredTypes[extension];
+  const conversion = CONVERSIONS.find(([, pattern]) => pattern.test(extension))?.[0];
+  return {
+    mimeType,
+    conversion,
+    isBinary: conversion === 'pdf' || conversion === 'office' || BINARY_TYPE.test(mimeType ?? ''),
+    isMarkdown: conversion !== undefined || MARKDOWN.test(extension),
+  };
+}
