@@ -1,0 +1,94 @@
+import { stem } from 'porter2';
+import { foldForm, foldLoosely } from '../support/unicode.js';
+
+/** The terms of one token. Index and query both go through here, so they always agree. */
+export interface Analysis {
+  /** In reading order, which is what phrases match. */
+  readonly words: readonly string[];
+  /** Other ways to find the token: camelCase parts, single Han characters, identifiers inside it. */
+  readonly extras: readonly string[];
+  /** For an identifier such as `list_changed` or `C++`: all of it, as one term. */
+  readonly whole?: string;
+}
+
+const UNSPACED = String.raw`[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]&&[\p{L}\p{N}\p{M}]]`;
+const SPACED = String.raw`[[[\p{L}\p{N}\p{M}_]--${UNSPACED}]\p{sc=Inherited}]`;
+
+/** A word or identifier, or a run of a script that is written without spaces. */
+export const TOKEN = new RegExp(
+  String.raw`@?${SPACED}+(?:(?:[\-.\/]|::)${SPACED}+)*(?:(?:\+\+|#)(?![a-zA-Z]))?|${UNSPACED}[${UNSPACED}\u3099\u309a]*`,
+  'gv',
+);
+
+/** The punctuation that may stand inside a term. */
+export const TERM_PUNCTUATION = '_-./:@+#';
+
+export const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'v');
+const HAN = /\p{sc=Han}/u;
+const NOT_IN_WORD = /[^\p{L}\p{N}\p{M}]+/u;
+const CAMEL_JOINT = /(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const MAX_TERM = 80;
+const MAX_REMEMBERED = 50_000;
+
+const remembered = new Map<string, Analysis>();
+
+export function analyseToken(token: string): Analysis {
+  const known = remembered.get(token);
+  if (known) return known;
+  if (STARTS_UNSPACED.test(token)) return analyseUnspaced(token);
+  // A match is a view into its whole document, which remembering it would keep in memory.
+  const copy = Buffer.from(token).toString();
+  const analysis = analyseSpaced(foldForm(copy));
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  remembered.set(copy, analysis);
+  return analysis;
+}
+
+/** A text as the index stores it: its terms, separated by spaces. */
+export function termsOf(text: string): string {
+  const ordered: string[] = [];
+  const others: string[] = [];
+  for (const token of text.match(TOKEN) ?? []) {
+    const { words, extras, whole } = analyseToken(token);
+    for (const word of words) ordered.push(word);
+    for (const extra of extras) others.push(extra);
+    if (whole) others.push(whole);
+  }
+  return `${ordered.join(' ')} ${others.join(' ')}`;
+}
+
+function analyseUnspaced(run: string): Analysis {
+  const characters = Array.from(foldForm(run));
+  if (characters.length === 1) return { words: characters, extras: [] };
+  return {
+    words: characters.slice(1).map((character, index) => `${characters[index]}${character}`),
+    extras: characters.filter((character) => HAN.test(character)),
+  };
+}
+
+function analyseSpaced(token: string): Analysis {
+  const written = token.split(NOT_IN_WORD).filter(Boolean);
+  const words = written.map(wordTerm).filter(Boolean);
+  const extras = written.flatMap((word) => {
+    const parts = word.split(CAMEL_JOINT);
+    return parts.length > 1 ? parts.map(wordTerm) : [];
+  });
+  if (words.length === 0 || written[0] === token) return { words, extras };
+
+  const members = token.split(/[./]|::/);
+  const inner = members.length > 1 ? members.filter((member) => /\w[_+#-]/.test(member)) : [];
+  return { words, extras: [...extras, ...inner.map(identifierTerm)], whole: identifierTerm(token) };
+}
+
+function wordTerm(word: string): string {
+  const folded = foldLoosely(word).slice(0, MAX_TERM);
+  if (/^[a-z]+$/.test(folded)) return stem(folded);
+  // With no stemmer for a language, dropping the ending does much of a stemmer's work.
+  return /\d/.test(folded) ? folded : Array.from(folded).slice(0, 6).join('');
+}
+
+function identifierTerm(identifier: string): string {
+  return foldLoosely(identifier)
+    .replace(/^v(?=\d+\.)/, '')
+    .slice(0, MAX_TERM);
+}

@@ -1,0 +1,102 @@
+import { utimes } from 'node:fs/promises';
+import { Tinypool } from 'tinypool';
+import { DocsError, errorMessage, stopping } from '../support/errors.js';
+import { log, logDetail } from '../support/log.js';
+import { workerPath } from '../support/package.js';
+import type * as Worker from './worker.js';
+
+type Calls = typeof Worker;
+
+const DAY_MS = 24 * 3600 * 1000;
+const IS_BUSY = /locked|busy/i;
+const BUSY_TRIES = 3;
+
+/**
+ * The index, as seen from the main thread. It is derived data, so any failure is met by starting over:
+ * first with a new cache, then in memory. Only when that fails too is search unavailable.
+ */
+export class SearchIndex {
+  /** Why the cache is not in use, though one was asked for. */
+  cacheFailure: string | undefined;
+  readonly #pool = new Tinypool({ filename: workerPath('search'), minThreads: 1, maxThreads: 1 });
+  readonly #fallbacks: Array<Parameters<Calls['open']>[0]>;
+  readonly #onReset: () => void;
+  readonly #keepInUse: NodeJS.Timeout | undefined;
+  #opening: Promise<void>;
+  #isClosed = false;
+
+  /** `onReset` is called when the index has lost its content. */
+  constructor(directory: string | undefined, onReset: () => void) {
+    this.#fallbacks = [{ directory: undefined, discard: undefined }];
+    if (directory) {
+      this.#fallbacks.unshift({ directory, discard: undefined }, { directory, discard: directory });
+      const touch = (): void => void utimes(directory, new Date(), new Date()).catch(() => {});
+      this.#keepInUse = setInterval(touch, DAY_MS).unref();
+    }
+    this.#onReset = onReset;
+    this.#pool.on('error', (error) => logDetail(`search worker: ${errorMessage(error)}`));
+    this.#opening = this.#openNext(undefined);
+  }
+
+  async call<Name extends Exclude<keyof Calls, 'open'>>(
+    name: Name,
+    argument: Parameters<Calls[Name]>[0],
+  ): Promise<ReturnType<Calls[Name]>> {
+    for (;;) {
+      const opening = this.#opening;
+      await opening;
+      try {
+        return (await this.#run(name, argument)) as ReturnType<Calls[Name]>;
+      } catch (error) {
+        if (opening !== this.#opening) continue;
+        this.#opening = this.#openNext(error);
+        this.#onReset();
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearInterval(this.#keepInUse);
+    await this.#pool.destroy();
+  }
+
+  /** Another server holding the cache is no reason to throw it away. */
+  async #run(name: keyof Calls, argument: unknown): Promise<unknown> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.#pool.run(argument, { name });
+      } catch (error) {
+        if (tries === BUSY_TRIES || !IS_BUSY.test(errorMessage(error))) throw error;
+      }
+    }
+  }
+
+  async #openNext(cause: unknown): Promise<void> {
+    if (this.#isClosed) throw stopping();
+    const reason = cause === undefined ? undefined : withoutPaths(errorMessage(cause));
+    const place = this.#fallbacks.shift();
+    if (!place) {
+      throw new DocsError(
+        'unavailable',
+        `Search is unavailable: its native SQLite module (libsql) does not load or run on this system (${reason}). Reinstall docs-mcp here with optional dependencies, or use list_documents and read_document.`,
+      );
+    }
+    if (place.discard) logDetail(`rebuilding the search cache (${reason})`);
+    try {
+      await this.#run('open', place);
+    } catch (error) {
+      return this.#openNext(error);
+    }
+    if (place.directory || !reason) return;
+    this.cacheFailure = reason;
+    log(
+      `The search cache can't be used (${reason}), so the index is kept in memory. Free some disk space or set XDG_CACHE_HOME to a writable folder.`,
+    );
+  }
+}
+
+/** The reason is shown to clients. */
+function withoutPaths(message: string): string {
+  return (message.split('\n')[0] ?? '').replace(/(?<![\w@])(?:[A-Za-z]:\\|\/)[^'"]*/g, '…');
+}
