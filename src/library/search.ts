@@ -1,0 +1,162 @@
+import { versionKey } from '../folder/document.js';
+import type { IndexedDocument, RankedSection } from '../search/protocol.js';
+import { holdsPhrases, parseQuery, type Query } from '../search/query.js';
+import { type Snippet, snippetOf } from '../search/snippet.js';
+import { DocsError } from '../support/errors.js';
+import { formatNumber } from '../support/format.js';
+import { isIndexedByNameOnly } from './index-sources.js';
+import type { Indexer } from './indexer.js';
+import type { Reader } from './reader.js';
+import { selectByGlob, selectByPath } from './select.js';
+import type { Shelf } from './shelf.js';
+
+export interface SearchRequest {
+  readonly query: string;
+  /** A folder, a document or a glob. */
+  readonly path?: string | undefined;
+  readonly tag?: string | undefined;
+  readonly limit: number;
+}
+
+export interface Hit {
+  readonly id: string;
+  readonly lines: readonly [first: number, last: number];
+  readonly page: number | undefined;
+  readonly trail: readonly string[];
+  /** Empty for a document that has no text and was found by its path. */
+  readonly snippet: Snippet;
+  /** Other documents that hold the same section. */
+  readonly copies: readonly string[];
+}
+
+export interface SearchResult {
+  readonly hits: Hit[];
+  /** How many documents the search covered, and how many of those were not indexed yet. */
+  readonly searched: number;
+  readonly pending: number;
+}
+
+const MAX_QUERY_LENGTH = 4000;
+const INDEX_WAIT_MS = 2000;
+/** How many sections are read in search of a quoted phrase whose stems they hold. */
+const MAX_CANDIDATES = 1000;
+
+/** Answers a search. The index only proposes: each hit is checked against the file as it is now. */
+export class Search {
+  readonly #shelf: Shelf;
+  readonly #reader: Reader;
+  readonly #indexer: Indexer;
+
+  constructor(shelf: Shelf, reader: Reader, indexer: Indexer) {
+    this.#shelf = shelf;
+    this.#reader = reader;
+    this.#indexer = indexer;
+  }
+
+  async run({ query: typed, path, tag, limit }: SearchRequest): Promise<SearchResult> {
+    if (typed.length > MAX_QUERY_LENGTH) {
+      const lengths = `${formatNumber(typed.length)} characters, over the limit of ${formatNumber(MAX_QUERY_LENGTH)}`;
+      throw new DocsError('bad-request', `The query has ${lengths}. Shorten it to its key words.`);
+    }
+    await this.#shelf.catchUp();
+    const ids = path ? await this.#idsIn(path) : undefined;
+    await this.#indexer.waitFor(ids, INDEX_WAIT_MS);
+    if (this.#indexer.failure) throw this.#indexer.failure;
+
+    const query = parseQuery(typed);
+    const pending = this.#indexer.pending(ids);
+    const hits = query.terms.length === 0 ? [] : await this.#findHits(query, ids, tag, limit);
+    // A cache found to be corrupt during this very search has just left everything to index again.
+    return {
+      hits,
+      searched: ids?.length ?? this.#shelf.size,
+      pending: Math.max(pending, this.#indexer.pending(ids)),
+    };
+  }
+
+  async #idsIn(path: string): Promise<string[]> {
+    const { documents } = this.#shelf;
+    const named = await selectByPath(documents, path);
+    return (named.length > 0 ? named : await selectByGlob(documents, path)).map(({ id }) => id);
+  }
+
+  async #findHits(
+    query: Query,
+    ids: string[] | undefined,
+    tag: string | undefined,
+    limit: number,
+  ): Promise<Hit[]> {
+    const share = ids?.length === 1 ? limit : Math.min(2, Math.ceil(limit / 3));
+    const perDocument = query.phrases.length > 0 ? MAX_CANDIDATES : share;
+    const snippetLength = limit > 10 ? 180 : 280;
+    for (let wanted = limit; ; wanted = Math.min(MAX_CANDIDATES, wanted * 10)) {
+      const ranked = await this.#indexer.index.call('search', {
+        query,
+        ids,
+        tag,
+        limit: wanted,
+        perDocument,
+      });
+      const texts = new Map<string, Promise<string | undefined>>();
+      const hits: Hit[] = [];
+      for (const [position, section] of ranked.entries()) {
+        if (hits.filter(({ id }) => id === section.id).length === share) continue;
+        for (const next of ranked.slice(position, position + limit - hits.length)) {
+          if (!texts.has(next.id)) texts.set(next.id, this.#currentText(next));
+        }
+        const hit = await this.#toHit(section, await texts.get(section.id), query, snippetLength);
+        if (hit && hits.push(hit) === limit) return hits;
+      }
+      if (ranked.length < wanted || wanted === MAX_CANDIDATES) return hits;
+    }
+  }
+
+  async #toHit(
+    section: RankedSection,
+    text: string | undefined,
+    query: Query,
+    length: number,
+  ): Promise<Hit | undefined> {
+    if (text === undefined) return undefined;
+    const { id, place, copies } = section;
+    const whole = text.slice(place.start, place.end);
+    if (!holdsPhrases(`${id}\n${place.trail.join('\n')}\n${whole}`, query.phrases)) return undefined;
+    const snippet = snippetOf(text.slice(place.bodyStart, place.end), query, length);
+    const isInFrontMatter = snippet.matches.length === 0 && place.bodyStart > place.start;
+    const alternative = isInFrontMatter ? snippetOf(whole, query, length) : snippet;
+    return {
+      id,
+      lines: place.lines,
+      page: place.page,
+      trail: place.trail,
+      snippet: alternative.matches.length > 0 ? alternative : snippet,
+      copies: await this.#reader.stillServed(
+        copies.filter((copy) => this.#isCurrent(copy)).map((copy) => copy.id),
+      ),
+    };
+  }
+
+  /** Nothing when the document has gone, is hidden now, or has changed since it was indexed. */
+  async #currentText(indexed: IndexedDocument): Promise<string | undefined> {
+    const known = this.#shelf.get(indexed.id);
+    let text: string | undefined = '';
+    try {
+      if (known && isIndexedByNameOnly(known)) await this.#shelf.find(indexed.id);
+      else {
+        const file = await this.#shelf.read(indexed.id, 'request');
+        const isSame = file && versionKey(file.document) === indexed.version;
+        text = isSame ? (await this.#reader.textOf(file)).text : undefined;
+      }
+    } catch (error) {
+      if (!(error instanceof DocsError)) throw error;
+    }
+    if (text !== undefined && this.#isCurrent(indexed)) return text;
+    this.#indexer.enqueue([indexed.id]);
+    return undefined;
+  }
+
+  #isCurrent({ id, version }: IndexedDocument): boolean {
+    const known = this.#shelf.get(id);
+    return known !== undefined && versionKey(known) === version;
+  }
+}

@@ -1,0 +1,48 @@
+import type { Document } from '../folder/document.js';
+import { breathe, isSliceSpent } from '../support/async.js';
+import { DocsError } from '../support/errors.js';
+import { globTest } from '../support/globs.js';
+import { foldForm } from '../support/unicode.js';
+
+// Matching time grows steeply with the number of wildcards.
+const MAX_GLOB_LENGTH = 256;
+const MAX_WILDCARDS = 6;
+
+/** A folder as a model may write it (`guides`, `./guides/`, `/guides`), as the start of an id. */
+export function folderPrefix(path: string): string {
+  const bare = path.replace(/^(\.?\/)+|\/+$/g, '');
+  return bare === '' || bare === '.' ? '' : `${bare}/`;
+}
+
+/** The documents inside a folder, or the one that `path` names. */
+export function selectByPath(documents: readonly Document[], path: string): Promise<readonly Document[]> {
+  const prefix = foldForm(folderPrefix(path));
+  if (prefix === '') return Promise.resolve(documents);
+  const file = prefix.slice(0, -1);
+  return select(documents, (id) => id === file || id.startsWith(prefix));
+}
+
+/** The glob may start from the top or from `prefix`. */
+export function selectByGlob(
+  documents: readonly Document[],
+  glob: string,
+  prefix = '',
+): Promise<readonly Document[]> {
+  if (glob.length > MAX_GLOB_LENGTH || (glob.match(/\*+|\{/g)?.length ?? 0) > MAX_WILDCARDS) {
+    throw new DocsError(
+      'bad-request',
+      `The glob is past the limit of ${MAX_GLOB_LENGTH} characters and ${MAX_WILDCARDS} wildcards. Use a simpler one.`,
+    );
+  }
+  const matches = globTest([foldForm(glob)]);
+  return select(documents, (id) => matches(id) || (prefix !== '' && matches(id.slice(prefix.length))));
+}
+
+async function select(documents: readonly Document[], keep: (id: string) => boolean): Promise<Document[]> {
+  const kept: Document[] = [];
+  for (const document of documents) {
+    if (keep(foldForm(document.id))) kept.push(document);
+    if (isSliceSpent()) await breathe();
+  }
+  return kept;
+}
