@@ -1,0 +1,54 @@
+import { changedDocuments, type Library } from '../library/library.js';
+import { foldForm } from '../support/unicode.js';
+import { parseUri } from './uris.js';
+
+export interface Announcement {
+  readonly isListChanged: boolean;
+  /** Whether the subscriber of a URI, however it is spelt, should be told. */
+  readonly concerns: (uri: string) => boolean;
+}
+
+// The pause after an announcement grows with its size, so a burst slows them down and single saves never do.
+const PAUSE_PER_CHANGE_MS = 20;
+const MAX_PAUSE_MS = 1000;
+
+export function announceChanges(library: Library, announce: (announcement: Announcement) => void): void {
+  let changed = new Set<string>();
+  let timer: NodeJS.Timeout | undefined;
+  let quietUntil = 0;
+
+  const flush = (): void => {
+    const ids = changed;
+    changed = new Set();
+    timer = undefined;
+    quietUntil = performance.now() + Math.min(MAX_PAUSE_MS, (ids.size - 1) * PAUSE_PER_CHANGE_MS);
+    announce(announcementOf(ids, library));
+  };
+  const schedule = (): void => {
+    timer ??= setTimeout(flush, Math.max(0, quietUntil - performance.now()));
+  };
+
+  library.onStatusChange(schedule);
+  library.onChange((changes) => {
+    for (const { id } of changedDocuments(changes)) changed.add(id);
+    schedule();
+  });
+}
+
+/** With no ids, only the status has changed. */
+function announcementOf(ids: ReadonlySet<string>, library: Library): Announcement {
+  const folded = new Set([...ids].map(foldForm));
+  return {
+    isListChanged: ids.size > 0,
+    concerns: (uri) => {
+      const target = parseUri(uri);
+      if (!target) return false;
+      if (!('ids' in target)) return target.kind === 'status' || ids.size > 0;
+      for (const id of target.ids) {
+        if (ids.has(id)) return true;
+        if (library.has(id)) return false;
+      }
+      return target.ids.some((id) => folded.has(foldForm(id)));
+    },
+  };
+}

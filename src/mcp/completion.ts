@@ -1,0 +1,44 @@
+import type { CompleteRequestParams, CompleteResult } from '@modelcontextprotocol/server';
+import type { Library } from '../library/library.js';
+import { DocsError } from '../support/errors.js';
+import { quote } from '../support/format.js';
+import { lastMention, writeMention } from './mention-syntax.js';
+import { MAX_ANSWER_BYTES } from './message-size.js';
+import { MENTION_PROMPT } from './prompt.js';
+import { templateOf } from './uris.js';
+
+/** The protocol's limit. */
+const MAX_VALUES = 100;
+
+export async function complete(
+  library: Library,
+  { ref, argument }: CompleteRequestParams,
+): Promise<CompleteResult> {
+  const known =
+    ref.type === 'ref/prompt' ? [MENTION_PROMPT.name] : [templateOf('documents'), templateOf('text')];
+  const name = ref.type === 'ref/prompt' ? ref.name : ref.uri;
+  if (!known.includes(name)) {
+    throw new DocsError(
+      'bad-request',
+      `There is nothing to complete for ${quote(name)}. Use ${known.join(' or ')}.`,
+    );
+  }
+
+  if (ref.type === 'ref/resource' && argument.name === 'doc_id') {
+    const { ids, total } = await library.complete(argument.value, MAX_VALUES);
+    return result(ids, total);
+  }
+  const mention = ref.type === 'ref/prompt' && argument.name === 'message' && lastMention(argument.value);
+  if (!mention) return result([], 0);
+  // A value replaces the whole argument, so each one repeats the message.
+  const room = Math.floor(MAX_ANSWER_BYTES / (6 * (mention.before.length + 1000)));
+  const { ids, total } = await library.complete(mention.typed, Math.max(1, Math.min(MAX_VALUES, room)));
+  return result(
+    ids.slice(0, room).map((id) => mention.before + writeMention(id)),
+    total,
+  );
+}
+
+function result(values: string[], total: number): CompleteResult {
+  return { completion: { values, total, hasMore: total > values.length } };
+}

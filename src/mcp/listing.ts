@@ -1,0 +1,88 @@
+import type {
+  ListResourcesResult,
+  ListResourceTemplatesResult,
+  Resource,
+} from '@modelcontextprotocol/server';
+import type { Document, Library } from '../library/library.js';
+import { firstIndexWhere } from '../support/sorted.js';
+import { fileTypeOf, isBinaryWithText } from '../text/file-types.js';
+import { decodeCursor, encodeCursor } from './cursor.js';
+import { MAX_ANSWER_BYTES } from './message-size.js';
+import { LIST_URI, STATS_URI, STATUS_URI, templateOf, uriOf } from './uris.js';
+
+const MIN_PAGE = 1000;
+/** Some hosts stop after 20 pages. Two are spare, for documents added while a client pages. */
+const PAGES = 18;
+/** An entry's JSON besides its URI and name, generously. */
+const ENTRY_BYTES = 200;
+
+export const FIXED_RESOURCES: readonly Resource[] = [
+  { uri: LIST_URI, name: 'documents', description: 'The id of every document, as a sorted JSON array.' },
+  {
+    uri: STATS_URI,
+    name: 'stats',
+    description: 'The length of each document in characters, by id; null for a binary or unreadable file.',
+  },
+  {
+    uri: STATUS_URI,
+    name: 'status',
+    description: 'The document count, and how watching and indexing are going.',
+  },
+].map((resource) => ({ ...resource, mimeType: 'application/json' }));
+
+export const TEMPLATES: ListResourceTemplatesResult = {
+  resourceTemplates: [
+    {
+      uriTemplate: templateOf('documents'),
+      name: 'document',
+      description: 'A file as it is: text, or a base64 blob. doc_id is its path in the folder.',
+    },
+    {
+      uriTemplate: templateOf('text'),
+      name: 'text',
+      description: 'The readable text of a document: Markdown for PDF, Office, EPUB, HTML and notebooks.',
+    },
+  ],
+};
+
+/** A document's entries in `resources/list`. */
+export function resourcesOf({ id, size, mtimeMs }: Document): [Resource, ...Resource[]] {
+  const type = fileTypeOf(id);
+  const annotations = { lastModified: isoDate(mtimeMs) };
+  const file = { uri: uriOf('documents', id), name: id, mimeType: type.mimeType, size, annotations };
+  if (!isBinaryWithText(type)) return [file];
+  return [file, { uri: uriOf('text', id), name: `${id} (text)`, mimeType: 'text/markdown', annotations }];
+}
+
+/** Clamped to four-digit years: clients reject the whole list for one date outside them. */
+export function isoDate(ms: number): string {
+  return new Date(Math.min(Math.max(Math.round(ms), -62_135_596_800_000), 253_402_300_799_000)).toISOString();
+}
+
+export async function listResources(
+  library: Library,
+  cursor: string | undefined,
+  maxListed = Number.POSITIVE_INFINITY,
+): Promise<ListResourcesResult> {
+  const [after, listedBefore] = cursor ? decodeCursor(cursor, ['string', 'number']) : ['', 0];
+  const documents = await (cursor ? library.listKnown() : library.list());
+  const first = firstIndexWhere(documents, ({ id }) => id > after);
+  const pageEnd = Math.min(documents.length, first + Math.max(MIN_PAGE, Math.ceil(documents.length / PAGES)));
+  const room = Math.max(0, maxListed - listedBefore);
+
+  const resources = cursor ? [] : [...FIXED_RESOURCES];
+  let next = first;
+  for (
+    let bytes = 0;
+    next < pageEnd && resources.length < room && bytes < MAX_ANSWER_BYTES - 100_000;
+    next++
+  ) {
+    for (const resource of resourcesOf(documents[next] as Document)) {
+      resources.push(resource);
+      bytes += 2 * resource.uri.length + ENTRY_BYTES;
+    }
+  }
+  if (resources.length >= room) return { resources: resources.slice(0, room) };
+  if (next === documents.length) return { resources };
+  return { resources, nextCursor: encodeCursor([documents[next - 1]?.id, listedBefore + resources.length]) };
+}

@@ -1,0 +1,53 @@
+import type { Server } from '@modelcontextprotocol/server';
+import type { Announcement } from './announcer.js';
+
+export interface Audience {
+  listChanged(): void;
+  updated(uri: string): void;
+}
+
+/** The URIs that 2026-era listen requests ask for. The SDK routes by exact string, so we must know the strings. */
+export class ListenedUris {
+  readonly #byListener = new Map<unknown, readonly string[]>();
+
+  /** Does nothing for any other message. Returns whether it was a listen request. */
+  note(listener: unknown, message: unknown): boolean {
+    const { method, params } = (message ?? {}) as {
+      method?: unknown;
+      params?: { notifications?: { resourceSubscriptions?: unknown } };
+    };
+    if (method !== 'subscriptions/listen') return false;
+    const uris = params?.notifications?.resourceSubscriptions;
+    if (Array.isArray(uris))
+      this.#byListener.set(
+        listener,
+        uris.filter((uri) => typeof uri === 'string'),
+      );
+    return true;
+  }
+
+  forget(listener: unknown): void {
+    this.#byListener.delete(listener);
+  }
+
+  all(): string[] {
+    return [...this.#byListener.values()].flat();
+  }
+}
+
+export function tell(
+  audience: Audience,
+  uris: Iterable<string>,
+  { isListChanged, concerns }: Announcement,
+): void {
+  if (isListChanged) audience.listChanged();
+  for (const uri of new Set(uris)) if (concerns(uri)) audience.updated(uri);
+}
+
+/** A send fails only when the client has gone, and then nobody is left to tell. */
+export function audienceOf(server: Server): Audience {
+  return {
+    listChanged: () => void server.sendResourceListChanged().catch(() => {}),
+    updated: (uri) => void server.sendResourceUpdated({ uri }).catch(() => {}),
+  };
+}

@@ -1,0 +1,102 @@
+import type { ContentBlock } from '@modelcontextprotocol/server';
+import type { Document, Library } from '../../library/library.js';
+import { folderPrefix, selectByGlob, selectByPath } from '../../library/select.js';
+import { DocsError } from '../../support/errors.js';
+import { clip, count, formatBytes, printable, quote } from '../../support/format.js';
+import { firstIndexWhere } from '../../support/sorted.js';
+import { fileTypeOf } from '../../text/file-types.js';
+import { outlineOf } from '../../text/outline.js';
+import { decodeCursor, encodeCursor } from '../cursor.js';
+import { isoDate } from '../listing.js';
+import type { RequestContext } from '../service.js';
+import type { ListInput } from './definitions.js';
+import { listBudget, textBlock } from './tool.js';
+
+/** A line of the listing. Lines are ordered by rank and then id, which is also what a cursor names. */
+type Item = { readonly id: string; readonly rank: number } & (
+  | { readonly document: Document }
+  | { readonly document?: undefined; documents: number }
+);
+
+/** Up to this many documents are shown whole, subfolders' included. */
+const SMALL_FOLDER = 60;
+const TITLE_SEARCH_LENGTH = 32_000;
+
+export async function listDocuments(
+  input: ListInput,
+  { library, settings }: RequestContext,
+): Promise<ContentBlock[]> {
+  const [path, glob, sort, afterRank, afterId] = input.cursor
+    ? decodeCursor(input.cursor, ['string', 'string', 'string', 'number', 'string'])
+    : [input.path ?? '', input.glob ?? '', input.sort ?? 'name', Number.NEGATIVE_INFINITY, ''];
+  const prefix = folderPrefix(path);
+  const inFolder = await selectByPath(await library.list(), path);
+  if (inFolder.length === 0 && prefix !== '') {
+    throw new DocsError(
+      'bad-request',
+      `There are no documents in ${quote(path)}. Call list_documents without a path to see the folders; a pattern goes in glob.`,
+    );
+  }
+  const documents = glob ? await selectByGlob(inFolder, glob, prefix) : inFolder;
+  if (documents.length === 0) {
+    return [
+      textBlock(glob ? 'No documents match the glob. Try a wider one, or none.' : 'There are no documents.'),
+    ];
+  }
+
+  const isGrouped = !glob && sort === 'name' && documents.length > SMALL_FOLDER;
+  const items = isGrouped ? groupBySubfolder(documents, prefix) : flatItems(documents, sort);
+  const first = firstIndexWhere(
+    items,
+    ({ rank, id }) => rank > afterRank || (rank === afterRank && id > afterId),
+  );
+  const hint = items[0]?.document ? '' : ' Pass a subfolder as path to open it.';
+  const budget = listBudget(settings);
+  let text = `${count(documents.length, 'document')}.${hint}`;
+  let footer = '';
+  for (let index = first; index < items.length; index++) {
+    const item = items[index] as Item;
+    const line = `\n${printable(await describe(item, library))}`;
+    const left = items.length - index - 1;
+    const cursor = encodeCursor([path, glob, sort, item.rank, item.id]);
+    const nextFooter = left > 0 ? `\n[${left} more. Call list_documents with cursor: ${cursor}]` : '';
+    if (index > first && text.length + line.length + nextFooter.length > budget) break;
+    text += line;
+    footer = nextFooter;
+  }
+  return [textBlock(clip(text, Math.max(1, budget - footer.length)) + footer)];
+}
+
+function flatItems(documents: readonly Document[], sort: string): Item[] {
+  const rankOf = ({ mtimeMs }: Document): number => (sort === 'modified' ? -mtimeMs : 1);
+  return documents
+    .map((document) => ({ id: document.id, rank: rankOf(document), document }))
+    .sort((a, b) => a.rank - b.rank);
+}
+
+function groupBySubfolder(documents: readonly Document[], prefix: string): Item[] {
+  const depth = prefix.split('/').length;
+  const folders: Array<{ id: string; rank: number; documents: number }> = [];
+  const files: Document[] = [];
+  for (const document of documents) {
+    const current = folders.at(-1);
+    if (current && document.id.startsWith(current.id)) {
+      current.documents++;
+      continue;
+    }
+    const names = document.id.split('/');
+    if (names.length <= depth) files.push(document);
+    else folders.push({ id: `${names.slice(0, depth).join('/')}/`, rank: 0, documents: 1 });
+  }
+  return [...folders, ...flatItems(files, 'name')];
+}
+
+async function describe(item: Item, library: Library): Promise<string> {
+  if (!item.document) return `${item.id} (${count(item.documents, 'document')})`;
+  const { id, size, mtimeMs } = item.document;
+  const text = fileTypeOf(id).isMarkdown ? await library.preview(item.document) : undefined;
+  const { title, frontMatter } = outlineOf(id, text?.slice(0, TITLE_SEARCH_LENGTH) ?? '');
+  const tags = frontMatter.tags.length > 0 ? `, tags: ${clip(frontMatter.tags.join(', '), 80)}` : '';
+  const date = `${isoDate(mtimeMs).slice(0, 16)}Z`.replace('T', ' ');
+  return `${id}${title ? ` — ${clip(title, 100)}` : ''} (${formatBytes(size)}, ${date}${tags})`;
+}

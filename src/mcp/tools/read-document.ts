@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import type { ContentBlock } from '@modelcontextprotocol/server';
+import { lazy } from '../../support/async.js';
+import { DocsError } from '../../support/errors.js';
+import { characterBoundary, count } from '../../support/format.js';
+import type { DocumentText } from '../../text/decode.js';
+import { type Outline, outlineOf } from '../../text/outline.js';
+import { decodeCursor, encodeCursor, invalidCursor } from '../cursor.js';
+import { isViewableImage, readImage } from '../image.js';
+import type { RequestContext } from '../service.js';
+import type { ReadInput } from './definitions.js';
+import { describeOutline } from './describe-outline.js';
+import { findSpan, type Span } from './find-span.js';
+import { textBlock } from './tool.js';
+
+/** The first block is always the document's own text, untouched, so that parts rejoin exactly. */
+export async function readDocument(
+  input: ReadInput,
+  { library, settings, cancel }: RequestContext,
+): Promise<ContentBlock[]> {
+  if (isViewableImage(input.doc_id)) return [await readImage(library, input.doc_id)];
+  const readable = await library.text(input.doc_id, cancel);
+  const { text, document } = readable;
+  const outline = lazy(() => outlineOf(document.id, text));
+  const span = input.cursor ? resume(input.cursor, text) : findSpan(input, readable, outline);
+  if (text === '') return [textBlock('[The document is empty.]')];
+  if (span.end - span.start <= settings.maxChars) return [textBlock(text.slice(span.start, span.end))];
+
+  const overview = input.cursor
+    ? ''
+    : overviewOf(readable, outline(), span, Math.floor(settings.maxChars / 3));
+  const fingerprint = fingerprintOf(text);
+  const noteFor = (start: number, cut: number): string => {
+    const { lines } = outline();
+    const cursor = encodeCursor([cut, span.end, fingerprint]);
+    return `\n[Lines ${lines.covering(start, cut).join('-')} of ${lines.count}. For more, call read_document with cursor: ${cursor}]${overview}`;
+  };
+  // Numbers are longest at the end, so that note bounds the real one. Hosts join blocks with a line break or two.
+  const room = settings.maxChars - noteFor(span.end - 1, span.end).length - 2;
+  const cut = cutBefore(text, span.start, span.start + room);
+  return [textBlock(text.slice(span.start, cut)), textBlock(noteFor(span.start, cut))];
+}
+
+function resume(cursor: string, text: string): Span {
+  const [start, end, fingerprint] = decodeCursor(cursor, ['number', 'number', 'string']);
+  if (fingerprint !== fingerprintOf(text)) {
+    throw new DocsError(
+      'bad-request',
+      'The document has changed since this cursor was made. Call read_document again without the cursor.',
+    );
+  }
+  if (!(Number.isInteger(start) && start >= 0 && start < end && end <= text.length)) throw invalidCursor();
+  return { start, end };
+}
+
+/** Of the text, not the file's version, so that it holds on another replica and after a mere touch. */
+function fingerprintOf(text: string): string {
+  return createHash('sha1').update(text).digest('base64url').slice(0, 8);
+}
+
+function overviewOf({ pageStarts }: DocumentText, outline: Outline, span: Span, budget: number): string {
+  const { headings, lines, frontMatter } = outline;
+  const facts = [
+    frontMatter.title && `\nTitle: ${outline.title}`,
+    frontMatter.tags.length > 0 && `\nTags: ${frontMatter.tags.join(', ')}`,
+    pageStarts && `\n${count(pageStarts.length, 'page')}: pass page to read one.`,
+  ]
+    .filter((fact) => fact && fact.length < budget / 4)
+    .join('');
+  const intro = '\nOutline (pass section, or start_line and end_line):\n';
+  const inside = headings.filter(({ start }) => start >= span.start && start < span.end);
+  const described = describeOutline(inside, lines, budget - facts.length - intro.length);
+  return facts + (described && intro + described);
+}
+
+/** At the end of a line, unless that would waste half of the room. */
+function cutBefore(text: string, start: number, limit: number): number {
+  const afterLine = start + text.slice(start, limit).lastIndexOf('\n') + 1;
+  return afterLine > (start + limit) / 2 ? afterLine : characterBoundary(text, limit);
+}

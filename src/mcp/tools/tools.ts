@@ -1,0 +1,53 @@
+import type { CallToolRequestParams, CallToolResult, Tool } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { DocsError } from '../../support/errors.js';
+import { clip, quote } from '../../support/format.js';
+import type { RequestContext, ServeSettings } from '../service.js';
+import { LIST_DOCUMENTS, READ_DOCUMENT, SEARCH_DOCUMENTS } from './definitions.js';
+import { type ToolDefinition, textBlock } from './tool.js';
+
+function offered({ search }: ServeSettings): ToolDefinition[] {
+  return search ? [LIST_DOCUMENTS, SEARCH_DOCUMENTS, READ_DOCUMENT] : [LIST_DOCUMENTS, READ_DOCUMENT];
+}
+
+export function listTools(settings: ServeSettings): Tool[] {
+  return offered(settings).map(({ name, description, input }) => {
+    // Every word of a schema is sent to the model on every turn.
+    const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, {
+      override: ({ jsonSchema }) => {
+        if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      },
+    });
+    const annotations = { readOnlyHint: true, openWorldHint: false };
+    return { name, description, inputSchema: inputSchema as Tool['inputSchema'], annotations };
+  });
+}
+
+export async function callTool(
+  params: CallToolRequestParams,
+  context: RequestContext,
+): Promise<CallToolResult> {
+  const tools = offered(context.settings);
+  const tool = tools.find(({ name }) => name === params.name);
+  if (!tool) {
+    const names = tools.map(({ name }) => name).join(', ');
+    throw new DocsError('bad-request', `There is no tool ${quote(params.name)}. Use ${names}.`);
+  }
+  try {
+    return { content: await tool.run(parseInput(tool, params.arguments ?? {}), context) };
+  } catch (error) {
+    if (!(error instanceof DocsError)) throw error;
+    const next = error.problem === 'not-found' ? ' Call list_documents to browse.' : '';
+    return { isError: true, content: [textBlock(clip(error.message + next, context.settings.maxChars))] };
+  }
+}
+
+function parseInput({ name, input }: ToolDefinition, given: Record<string, unknown>): unknown {
+  // Models often fill the options they don't want with null or an empty string.
+  const parsed = input.safeParse(
+    Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null && value !== '')),
+  );
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => [...path, message].join(': '));
+  throw new DocsError('bad-request', `${faults.join('; ')}. Correct the arguments and call ${name} again.`);
+}

@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { finishesWithin } from '../../support/async.js';
+import { DocsError, errorCode } from '../../support/errors.js';
+import { MIB } from '../../support/format.js';
+import { logBug, logDetail } from '../../support/log.js';
+import type { Service } from '../service.js';
+import { Endpoint } from './http-endpoint.js';
+import { createGuard, type HttpOptions, hostnameOf, refusal } from './http-guard.js';
+import type { Running } from './running.js';
+
+export const HTTP_LIMITS = {
+  bodyBytes: MIB,
+  connections: 4096,
+  streams: 1000,
+  sessions: { max: 1000, idleMs: 30 * 60_000 },
+  /** To send a whole request. */
+  requestMs: 10_000,
+  /** For a client to take any of a response that is waiting for it. */
+  stalledMs: 30_000,
+  drainMs: 5000,
+};
+
+export async function serveOverHttp(
+  service: Service,
+  options: HttpOptions,
+  limits = HTTP_LIMITS,
+): Promise<Running & { url: string }> {
+  const guard = createGuard(options);
+  const endpoint = new Endpoint(service, limits);
+
+  const respond = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    const path = request.url?.split('?')[0];
+    if (!server.listening) response.setHeader('Connection', 'close');
+    if (path === '/healthz') {
+      const isReady = server.listening && service.loaded?.library.isScanned === true;
+      return reply(response, Response.json({ ready: isReady }, { status: isReady ? 200 : 503 }));
+    }
+    const isMcp = path === '/mcp' || path === '/mcp/';
+    const refused = isMcp ? guard(request.headers) : refusal(404, 'Not found. The MCP endpoint is /mcp.');
+    if (refused) return reply(response.setHeader('Connection', 'close'), refused);
+
+    const closed = new Promise<void>((resolve) => response.once('close', resolve));
+    // Silence alone may be a long conversion. Silence with bytes waiting is a client that is not reading.
+    response.on('timeout', () => response.writableLength > 0 && response.destroy());
+    const fetch = async (webRequest: Request): Promise<Response> => {
+      const answer = await endpoint.handle(webRequest, closed);
+      // The adapter would hold a stream's headers back until its first event.
+      if (request.method === 'GET' && answer.ok) void setImmediate().then(() => response.flushHeaders());
+      return answer;
+    };
+    const onerror = (error: Error): void => logDetail(error.message);
+    await toNodeHandler({ fetch }, { maxRequestBodySize: limits.bodyBytes, onerror })(request, response);
+  };
+
+  const server = createServer(
+    {
+      requestTimeout: limits.requestMs,
+      headersTimeout: limits.requestMs,
+      connectionsCheckingInterval: limits.requestMs / 10,
+      // Longer than a proxy's usual 60 s, so that it never reuses a connection we are closing.
+      keepAliveTimeout: 65_000,
+    },
+    (request, response) => void respond(request, response).catch(logBug),
+  );
+  server.maxConnections = limits.connections;
+  server.timeout = limits.stalledMs;
+  await listen(server, options);
+  server.on('error', (error) => logDetail(error.message));
+  void service.load();
+
+  return {
+    url: `http://${hostnameOf(options.host)}:${(server.address() as AddressInfo).port}/mcp`,
+    ended: new Promise(() => {}),
+    stop: async () => {
+      server.close();
+      await finishesWithin(endpoint.drained(), limits.drainMs);
+      await endpoint.close();
+      // Lets the streams' last events go out.
+      await setImmediate();
+      server.closeAllConnections();
+    },
+  };
+}
+
+async function reply(response: ServerResponse, answer: Response): Promise<void> {
+  response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+}
+
+async function listen(server: Server, { host, port }: HttpOptions): Promise<void> {
+  try {
+    await once(server.listen({ port, host: host.replace(/^\[|\]$/g, ''), backlog: 2048 }), 'listening');
+  } catch (error) {
+    throw new DocsError(
+      'usage',
+      errorCode(error) === 'EADDRINUSE'
+        ? `Port ${port} on ${host} is already in use. Choose another with --port, or let --port 0 pick one.`
+        : `Can't listen on ${host} port ${port} (${errorCode(error)}). Check --host and --port.`,
+    );
+  }
+}
