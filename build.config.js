@@ -1,0 +1,48 @@
+// Bundles src/ into dist/lib/. Node resolves and reads every module one by one, which was most of start-up.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+const readManifest = (directory) => JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
+
+// What every run needs. All other packages load from node_modules, when they are first used.
+const BUNDLED = ['@modelcontextprotocol/server', '@modelcontextprotocol/node', 'commander', 'zod'];
+
+rmSync('dist', { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints: {
+    main: 'src/cli/main.ts',
+    'convert-worker': 'src/text/convert/worker.ts',
+    'search-worker': 'src/search/worker.ts',
+  },
+  outdir: 'dist/lib',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  external: Object.keys(readManifest('.').dependencies).filter((name) => !BUNDLED.includes(name)),
+  alias: { '@modelcontextprotocol/server/_shims': './src/mcp/sdk-shims.ts' },
+  // commander is CommonJS.
+  banner: {
+    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+  },
+  // Names are kept, so stack traces read as they are; `node --enable-source-maps` gives the source's lines.
+  sourcemap: 'linked',
+  sourcesContent: false,
+  metafile: true,
+  logLevel: 'warning',
+});
+
+const bundledInputs = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+const packages = new Set(
+  bundledInputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+);
+const notices = [...packages]
+  .sort((a, b) => a.localeCompare(b))
+  .map((directory) => {
+    const { name, version } = readManifest(directory);
+    const licence = readdirSync(directory).find((file) => /^licen[cs]e/i.test(file));
+    return `${name} ${version}\n\n${readFileSync(join(directory, licence), 'utf8').trim()}\n`;
+  });
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join(`\n${'-'.repeat(80)}\n\n`));

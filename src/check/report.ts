@@ -1,0 +1,47 @@
+export type CheckName =
+  | 'handshake'
+  | 'templates'
+  | 'listing'
+  | 'expectations'
+  | 'completion'
+  | 'unknown id'
+  | 'documents'
+  | 'search'
+  | 'notifications'
+  | 'stdout';
+
+export interface Finding {
+  readonly check: CheckName;
+  readonly severity: 'error' | 'warning';
+  readonly document?: string | undefined;
+  /** What is wrong, and the remedy. */
+  readonly message: string;
+}
+
+export interface CheckResult {
+  readonly name: CheckName;
+  readonly status: 'passed' | 'warned' | 'failed' | 'skipped';
+  /** Why it was skipped. */
+  readonly reason?: string | undefined;
+  readonly ms: number;
+}
+
+export interface Report {
+  readonly ok: boolean;
+  readonly documents: number;
+  readonly types: Record<string, number>;
+  readonly skipped: Record<string, number>;
+  readonly checks: readonly CheckResult[];
+  readonly findings: readonly Finding[];
+  readonly ms: number;
+}
+
+/** Where one check puts what it finds. */
+export interface Findings {
+  error(message: string, document?: string): void;
+  warning(message: string, document?: string): void;
+}
+
+/** The remedy for faults that no change to the folder would cure. */
+export const SERVER_FAULT =
+  'If nothing was changing the folder meanwhile, this is a fault of the server: please report it.';

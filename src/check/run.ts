@@ -1,0 +1,99 @@
+import { Library } from '../library/library.js';
+import type { LibrarySettings } from '../library/settings.js';
+import { finishesWithin } from '../support/async.js';
+import { count, formatNumber } from '../support/format.js';
+import { type Address, Connection } from './connection.js';
+import { DocumentCheck } from './documents.js';
+import { checkExpectations, type Expectations } from './expectations.js';
+import { checkListing, type Listing } from './listing.js';
+import { checkNotifications } from './notifications.js';
+import {
+  checkCompletion,
+  checkHandshake,
+  checkSearch,
+  checkStdout,
+  checkTemplates,
+  checkUnknownId,
+} from './protocol.js';
+import { Recorder } from './recorder.js';
+import type { Report } from './report.js';
+
+export interface LocalTarget {
+  /** Starts the server under test, once its arguments are added. */
+  readonly launch: readonly [command: string, ...args: string[]];
+  readonly serveArguments: readonly string[];
+  readonly settings: LibrarySettings;
+}
+
+export type Target = LocalTarget | Extract<Address, { url: URL }>;
+
+export interface CheckOptions extends Expectations {
+  readonly strict: boolean;
+  readonly timeoutMs: number;
+  readonly onProgress: (message: string) => void;
+}
+
+const NEEDS_DISK = 'it needs the folder, and this is a remote server';
+
+export async function runCheck(target: Target, options: CheckOptions): Promise<Report> {
+  const local = 'url' in target ? undefined : target;
+  const disk = local && new Library({ ...local.settings, watch: { mode: 'off' }, search: false });
+  const connections: Connection[] = [];
+  const connectTo = (serveArguments: readonly string[]): Connection => {
+    const address =
+      'url' in target
+        ? target
+        : { command: target.launch[0], args: [...target.launch.slice(1), ...serveArguments] };
+    connections.push(new Connection(address));
+    return connections.at(-1) as Connection;
+  };
+  const main = connectTo(local?.serveArguments ?? []);
+  const recorder = new Recorder(options.strict, options.onProgress, (error) => main.explain(error));
+  let listing: Listing | undefined;
+  let documents: DocumentCheck | undefined;
+
+  const runAll = async (): Promise<void> => {
+    await disk?.listKnown();
+    await recorder.run('handshake', (findings) => checkHandshake(main, findings));
+    if (recorder.hasErrors) return;
+    await recorder.run('templates', (findings) => checkTemplates(main, findings));
+    await recorder.run(
+      'listing',
+      async (findings) => void (listing = await checkListing(main, disk, findings)),
+    );
+    if (!listing) return;
+    const { ids } = listing;
+    const reading = (documents = new DocumentCheck(main, listing, disk));
+    await recorder.run('expectations', (findings) => checkExpectations(ids, options, findings));
+    await recorder.run('completion', (findings) =>
+      ids[0] ? checkCompletion(main, ids[0], findings) : 'there are no documents',
+    );
+    await recorder.run('unknown id', (findings) => checkUnknownId(main, findings));
+    await recorder.run('documents', (findings) =>
+      reading.run(findings, (done) =>
+        options.onProgress(`Read ${formatNumber(done)} of ${count(ids.length, 'document')}`),
+      ),
+    );
+    await recorder.run('search', (findings) =>
+      reading.sample ? checkSearch(main, reading.sample, findings) : 'no document holds a word to search for',
+    );
+    await main.close();
+    await recorder.run('notifications', (findings) =>
+      local ? checkNotifications(local.settings, connectTo, findings) : NEEDS_DISK,
+    );
+  };
+
+  try {
+    if (!(await finishesWithin(runAll(), options.timeoutMs))) recorder.timeOut(options.timeoutMs);
+    await recorder.run('stdout', (findings) => (local ? checkStdout(main, findings) : 'HTTP has none'), true);
+  } finally {
+    await Promise.all([disk?.close(), ...connections.map((connection) => connection.close())]);
+  }
+  const types = Object.fromEntries([...(documents?.types ?? [])].sort(([, a], [, b]) => b - a));
+  return {
+    ...recorder.finish(),
+    documents: listing?.ids.length ?? 0,
+    types,
+    skipped: listing?.skipped ?? {},
+  };
+}

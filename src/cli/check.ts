@@ -1,0 +1,91 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import type { Command } from 'commander';
+import { toAnnotation, toJUnit } from '../check/formats.js';
+import type { Report } from '../check/report.js';
+import { runCheck, type Target } from '../check/run.js';
+import type { Root } from '../library/settings.js';
+import { DocsError, errorCode } from '../support/errors.js';
+import { BIN_PATH } from '../support/package.js';
+import { liesInAny } from '../support/paths.js';
+import { MAX_SHOWN_FINDINGS, summarise } from './check-summary.js';
+import { folderArguments, givenServeArguments, librarySettings, type ServeOptions } from './options.js';
+import { environmentToken, remoteUrl } from './remote.js';
+import { Progress, printJson, printLines } from './terminal.js';
+
+interface Options extends ServeOptions {
+  readonly url?: string;
+  readonly expect: readonly string[];
+  readonly forbid: readonly string[];
+  readonly strict?: boolean;
+  readonly timeout: string;
+  readonly json?: boolean;
+  readonly junit?: string;
+}
+
+export async function check(folders: string[], options: Options, command: Command): Promise<void> {
+  const timeoutMs = parseDuration(options.timeout);
+  const target = await targetOf(folders, options, givenServeArguments(command));
+  const roots = 'url' in target ? [] : target.settings.roots;
+  if (options.junit && liesInAny(roots, resolve(options.junit))) {
+    throw new DocsError(
+      'usage',
+      'The --junit file would be inside a served folder, where nothing is written. Put it elsewhere.',
+    );
+  }
+
+  const progress = new Progress();
+  const { expect, forbid, strict = false } = options;
+  const onProgress = (message: string): void => progress.show(message);
+  const report = await runCheck(target, { expect, forbid, strict, timeoutMs, onProgress }).finally(() =>
+    progress.clear(),
+  );
+
+  if (options.json) printJson(report);
+  else printLines(summarise(report));
+  if (process.env.GITHUB_ACTIONS === 'true')
+    annotate(report, roots, options.json ? process.stderr : process.stdout);
+  if (options.junit) writeJUnit(options.junit, report);
+  process.exitCode = report.ok ? 0 : 1;
+}
+
+async function targetOf(folders: string[], options: Options, given: string[]): Promise<Target> {
+  if (options.url !== undefined)
+    return { url: remoteUrl(options.url, [...folders, ...given]), token: environmentToken() };
+  const settings = await librarySettings(folders, options);
+  // A check leaves no cache behind, and trusts none.
+  const serveArguments = [...folderArguments(settings.roots), ...given, '--no-cache'];
+  return { launch: [process.execPath, BIN_PATH, 'serve'], serveArguments, settings };
+}
+
+function parseDuration(text: string): number {
+  const [, amount, unit = 's'] = /^(\d*\.?\d+)(ms|s|m)?$/.exec(text) ?? [];
+  const ms = Number(amount) * ({ ms: 1, s: 1000, m: 60_000 }[unit] ?? 0);
+  if (ms > 0) return Math.min(ms, 2 ** 31 - 1);
+  throw new DocsError(
+    'usage',
+    '--timeout needs a positive number of seconds, or a duration such as 500ms or 2m.',
+  );
+}
+
+function annotate({ findings }: Report, roots: readonly Root[], output: NodeJS.WriteStream): void {
+  for (const finding of findings.slice(0, MAX_SHOWN_FINDINGS)) {
+    const { document = '' } = finding;
+    const root = document ? roots.find(({ prefix }) => document.startsWith(prefix)) : undefined;
+    const path = root && join(root.path, document.slice(root.prefix.length));
+    const file = path && relative(process.env.GITHUB_WORKSPACE ?? '.', path).replaceAll(sep, '/');
+    output.write(`${toAnnotation(finding, file)}\n`);
+  }
+}
+
+function writeJUnit(path: string, report: Report): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, toJUnit(report));
+  } catch (error) {
+    throw new DocsError(
+      'usage',
+      `Can't write ${resolve(path)} (${errorCode(error)}). Give --junit another path.`,
+    );
+  }
+}

@@ -1,0 +1,87 @@
+import type { Command } from 'commander';
+import { DocsError } from '../../support/errors.js';
+import { printable } from '../../support/format.js';
+import { log } from '../../support/log.js';
+import { folderArguments, givenServeArguments, librarySettings, type ServeOptions } from '../options.js';
+import { environmentToken, remoteUrl } from '../remote.js';
+import { printJson, printLines } from '../terminal.js';
+import type { HostName } from './host-names.js';
+import { type Entry, HOSTS, type Host, TOKEN_PLACEHOLDER } from './hosts.js';
+import { launchSelf } from './launcher.js';
+
+interface Options extends ServeOptions {
+  readonly name: string;
+  readonly url?: string;
+}
+
+export async function config(
+  client: HostName,
+  folders: string[],
+  options: Options,
+  command: Command,
+): Promise<void> {
+  if (options.name === '') throw new DocsError('usage', '--name is empty. Give a name, such as docs.');
+  const host = HOSTS[client];
+  const given = givenServeArguments(command);
+  const { entry, notes } =
+    options.url === undefined
+      ? await localEntry(host, folders, options, given)
+      : remoteEntry(host, remoteUrl(options.url, [...folders, ...given]));
+
+  if (host.isToml) {
+    const fields = Object.entries(entry).map(([key, value]) => `${key} = ${toToml(value)}`);
+    const name = /^[\w-]+$/.test(options.name) ? options.name : toToml(options.name);
+    printLines([`[${host.wrapperKey}.${name}]`, ...fields]);
+  } else printJson({ [host.wrapperKey]: { [options.name]: entry } });
+  for (const note of [`Merge this into ${host.where}.`, ...notes]) if (note) log(note);
+}
+
+interface Prepared {
+  readonly entry: Entry;
+  readonly notes: ReadonlyArray<string | false>;
+}
+
+async function localEntry(
+  host: Host,
+  folders: string[],
+  options: Options,
+  given: string[],
+): Promise<Prepared> {
+  if (folders.length === 0)
+    throw new DocsError('usage', 'Give the folder to serve, or --url for a deployed server.');
+  const { roots } = await librarySettings(folders, options);
+  const needed = Object.entries(host.needs ?? {}).filter(([flag]) => !given.includes(flag));
+  const launch = launchSelf([...folderArguments(roots), ...given, ...needed.flat()]);
+  return {
+    entry: { ...host.localFields, ...launch },
+    notes: [
+      launch.args.some((argument) => /\$[{\w]/.test(argument)) &&
+        'An argument holds a "$", which some clients read as a variable. If it does not start, serve a link without one.',
+    ],
+  };
+}
+
+function remoteEntry(host: Host, url: URL): Prepared {
+  const needsToken =
+    environmentToken() !== undefined || !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+  const entry = host.remote(url.href, needsToken);
+  const tokenNote = JSON.stringify(entry).includes(TOKEN_PLACEHOLDER)
+    ? `Replace ${TOKEN_PLACEHOLDER} with the server's token.`
+    : "Set DOCS_MCP_TOKEN in the client's environment to the server's token.";
+  const needs = Object.entries(host.needs ?? {})
+    .flat()
+    .join(' ');
+  return {
+    entry,
+    notes: [needsToken && tokenNote, needs !== '' && `For this client, start the server with ${needs}.`],
+  };
+}
+
+/** A JSON string is a TOML basic string too, but for the control characters that JSON leaves raw. */
+function toToml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(toToml).join(', ')}]`;
+  if (typeof value !== 'object' || value === null) return printable(JSON.stringify(value));
+  return `{ ${Object.entries(value)
+    .map(([key, inner]) => `${key} = ${toToml(inner)}`)
+    .join(', ')} }`;
+}

@@ -1,0 +1,12 @@
+export const HOST_NAMES = [
+  'claude-code',
+  'claude-desktop',
+  'vscode',
+  'cursor',
+  'codex',
+  'gemini',
+  'zed',
+  'cline',
+] as const;
+
+export type HostName = (typeof HOST_NAMES)[number];

@@ -1,0 +1,66 @@
+import type { Library, SkipReason } from '../library/library.js';
+import type { FolderOptions } from '../library/settings.js';
+import { resourcesOf } from '../mcp/listing.js';
+import { DocsError } from '../support/errors.js';
+import { formatBytes, printable } from '../support/format.js';
+import { librarySettings } from './options.js';
+import { paint, printJson, printLines } from './terminal.js';
+import { withLibrary } from './with-library.js';
+
+interface Options extends FolderOptions {
+  readonly skipped?: boolean;
+  readonly json?: boolean;
+}
+
+export const SKIP_RULES: Record<SkipReason, string> = {
+  'git-directory': "git's own data is never served",
+  secret: 'the name looks like a secret; a ! line in .docsignore that names the file exactly serves it',
+  docsignore: 'a line of .docsignore matches',
+  gitignore: 'a .gitignore or .git/info/exclude matches; --no-ignore or a ! line in .docsignore serves it',
+  dotfile: 'the name starts with a dot; --hidden or a ! line in .docsignore serves it',
+  node_modules: 'installed packages; a ! line in .docsignore serves them',
+  litter: "an editor's or the system's temporary file; a ! line in .docsignore serves it",
+  excluded: 'an --exclude glob matches',
+  'not-included': 'no --include glob matches',
+  symlink: 'a symbolic link; --follow-symlinks serves it',
+  'symlink-loop': 'a link that leads back to a folder above it',
+  'symlink-broken': 'a link that leads nowhere',
+  'not-a-file': 'a socket, pipe or device, not a regular file',
+  unreadable: "it, or an ignore file in it, can't be read; check the permissions",
+  'invalid-name': 'the name is not valid UTF-8; rename it',
+};
+
+export async function list(folders: string[], options: Options): Promise<void> {
+  await withLibrary(await librarySettings(folders, options), (library) =>
+    options.skipped ? listSkipped(library, options) : listServed(library, options),
+  );
+}
+
+async function listServed(library: Library, { json }: Options): Promise<void> {
+  const documents = await library.list();
+  if (json) printJson(documents.map((document) => ({ id: document.id, ...resourcesOf(document)[0] })));
+  else if (!process.stdout.isTTY) printLines(documents.map(({ id }) => printable(id)));
+  else {
+    printLines(
+      documents.map((document) => {
+        const [{ mimeType = '' }] = resourcesOf(document);
+        return `${formatBytes(document.size).padStart(10)}  ${printable(document.id)}  ${paint('dim', mimeType)}`;
+      }),
+    );
+  }
+  if (documents.length === 0) {
+    throw new DocsError(
+      'not-found',
+      'No documents are served. Add --skipped to see what was left out, and why.',
+    );
+  }
+}
+
+async function listSkipped(library: Library, { json }: Options): Promise<void> {
+  await library.list();
+  const skipped = library.skipped().sort((a, b) => (a.path < b.path ? -1 : 1));
+  if (json) return printJson(skipped.map((entry) => ({ ...entry, rule: SKIP_RULES[entry.reason] })));
+  printLines(
+    skipped.map(({ path, reason }) => `${printable(path)}\t${reason}: ${paint('dim', SKIP_RULES[reason])}`),
+  );
+}

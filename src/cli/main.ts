@@ -1,0 +1,28 @@
+import { CommanderError } from 'commander';
+import { DocsError, errorCode } from '../support/errors.js';
+import { log, logBug } from '../support/log.js';
+import { createProgram } from './program.js';
+
+// A reader such as `head` leaving early is not a failure, and nor is a host that closes our stderr.
+process.stdout.on('error', (error) => {
+  if (errorCode(error) === 'EPIPE') process.exit();
+  log(`Can't write the output (${errorCode(error)}). Check where it goes.`);
+  process.exit(2);
+});
+process.stderr.on('error', () => {});
+
+createProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    process.exitCode = report(error);
+  });
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (!(error instanceof DocsError)) {
+    logBug(error);
+    return 1;
+  }
+  log(error.message);
+  return error.problem === 'usage' || error.problem === 'bad-request' ? 2 : 1;
+}

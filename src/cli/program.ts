@@ -1,0 +1,113 @@
+import { Argument, Command, Option } from 'commander';
+import { VERSION } from '../support/package.js';
+import { HOST_NAMES } from './config/host-names.js';
+import { addOptions, cacheOption, folderOptions, integer, repeatable, serveOptions } from './options.js';
+import { serve } from './serve.js';
+
+const FOLDERS = 'a folder, or name=folder';
+
+const EXAMPLES = `
+Examples:
+  docs-mcp ./notes                         serve a folder over stdio
+  docs-mcp --http ./notes work=~/work      serve two folders over HTTP
+  docs-mcp config claude-code ./notes      print a client's entry
+  docs-mcp check ./docs --expect index.md  smoke-test it in CI
+  docs-mcp list ./notes --skipped          see why a file is missing
+  docs-mcp read report.pdf ./notes --text  print a document's text
+  docs-mcp search "how do refunds work"    search the current folder
+
+Exit codes: 0 fine, 1 a check failed or nothing was found, 2 bad usage or an unusable folder.`;
+
+/** Declares the command line. Every command but `serve` loads its code only when it runs. */
+export function createProgram(): Command {
+  const program = new Command('docs-mcp')
+    .description('Serve a folder of documents as a live, read-only MCP server.')
+    .usage('[command] [options] <folder...>')
+    .version(VERSION)
+    .exitOverride()
+    .showHelpAfterError('Run "docs-mcp --help" for usage and examples.')
+    .configureHelp({
+      helpWidth: 100,
+      optionDescription: ({ description, defaultValue }) =>
+        ['string', 'number'].includes(typeof defaultValue)
+          ? `${description} (default: ${defaultValue})`
+          : description,
+    });
+  const add = (name: string, description: string, example: string, isDefault = false): Command => {
+    const command = program.command(name, { isDefault }).description(description);
+    command.addHelpText('after', `\nExample:\n  docs-mcp ${name} ${example}`);
+    return addOptions(command, 'Folder options:', folderOptions());
+  };
+  const withServing = (command: Command): Command => addOptions(command, 'Serving options:', serveOptions());
+
+  const serving = withServing(
+    add('serve', 'serve folders to an MCP client (the default)', './notes --exclude drafts', true),
+  )
+    .argument('<folder...>', FOLDERS)
+    .action(serve);
+  addOptions(serving, 'HTTP options:', [
+    new Option('--http', 'serve Streamable HTTP at /mcp; DOCS_MCP_TOKEN sets a bearer token'),
+    new Option('--host <host>', 'address to listen on').default('127.0.0.1'),
+    new Option('--port <n>', 'port to listen on; 0 picks one').argParser(integer(0, 65_535)).default(3000),
+    repeatable('--allow-host <name>', "accept this Host and Origin, such as a proxy's"),
+  ]);
+
+  withServing(
+    add(
+      'check',
+      'smoke-test the server as a client would',
+      './docs --expect index.md --forbid "internal/**"',
+    ),
+  )
+    .argument('[folder...]', `${FOLDERS} (default: .)`)
+    .option('--url <url>', 'test a deployed server instead, with the token in DOCS_MCP_TOKEN')
+    .addOption(repeatable('--expect <id or glob>', 'fail unless it is served'))
+    .addOption(repeatable('--forbid <glob>', 'fail if it is served'))
+    .option('--strict', 'fail on warnings too')
+    .option('--timeout <duration>', 'limit for the whole run: seconds, or with a unit (500ms, 2m)', '300')
+    .option('--json', 'print the report as JSON')
+    .option('--junit <file>', 'also write a JUnit XML report')
+    .action(async (folders, options, command) =>
+      (await import('./check.js')).check(folders, options, command),
+    );
+
+  add('list', 'list the documents that are served', './notes --skipped')
+    .argument('[folder...]', `${FOLDERS} (default: .)`)
+    .option('--skipped', 'list what is left out instead, with the rule that hid it')
+    .option('--json', 'print JSON')
+    .action(async (folders, options) => (await import('./list.js')).list(folders, options));
+
+  add('read', 'print a document as a client gets it', 'report.pdf ./notes --text')
+    .argument('<id>', 'its path in the folder')
+    .argument('[folder...]', `${FOLDERS} (default: .)`)
+    .option('--text', 'print its readable text, converting PDF, Office and the like')
+    .action(async (id, folders, options) => (await import('./read.js')).read(id, folders, options));
+
+  add('search', 'search the documents', '"how do refunds work" ./notes --path guides')
+    .argument('<query>', 'keywords, a question or an "exact phrase"')
+    .argument('[folder...]', `${FOLDERS} (default: .)`)
+    .option('--path <folder or glob>', 'search only there')
+    .option('--tag <tag>', 'search only documents with this front-matter tag')
+    .option('--limit <n>', 'most hits, up to 20 (default: 8)', integer(1, 20))
+    .addOption(cacheOption())
+    .option('--json', 'print JSON')
+    .action(async (query, folders, options) => (await import('./search.js')).search(query, folders, options));
+
+  withServing(add('config', "print the entry for a client's server list", 'claude-code ./notes > .mcp.json'))
+    .addArgument(new Argument('<client>', 'the MCP client').choices(HOST_NAMES))
+    .argument('[folder...]', FOLDERS)
+    .option('--name <name>', "the entry's name", 'docs')
+    .option('--url <url>', 'print the entry for a deployed server instead')
+    .action(async (client, folders, options, command) =>
+      (await import('./config/config.js')).config(client, folders, options, command),
+    );
+
+  // Serving is the default command, so its options belong in the main help.
+  return program.addHelpText('after', () => {
+    const help = serving.helpInformation();
+    return `\n${help
+      .slice(help.indexOf('Folder options:'))
+      .replace(/\nOptions:\n.*\n/, '')
+      .trimEnd()}\n${EXAMPLES}`;
+  });
+}

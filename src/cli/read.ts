@@ -1,0 +1,30 @@
+import type { FolderOptions } from '../library/settings.js';
+import { parseUri } from '../mcp/uris.js';
+import { DocsError } from '../support/errors.js';
+import { printable, quote } from '../support/format.js';
+import { librarySettings } from './options.js';
+import { withLibrary } from './with-library.js';
+
+interface Options extends FolderOptions {
+  readonly text?: boolean;
+}
+
+export async function read(given: string, folders: string[], options: Options): Promise<void> {
+  const target = parseUri(given);
+  const id = target && 'ids' in target ? target.ids[0] : given.replace(/^\.\//, '');
+  const output = await withLibrary(await librarySettings(folders, options), async (library) => {
+    if (options.text || target?.kind === 'text') return (await library.text(id)).text;
+    const { text, bytes } = await library.read(id);
+    return text ?? bytes;
+  });
+
+  if (!process.stdout.isTTY) return void process.stdout.write(output);
+  if (typeof output !== 'string') {
+    throw new DocsError(
+      'usage',
+      `${quote(id)} is not text. Redirect it to a file, or add --text for its readable text.`,
+    );
+  }
+  const shown = output.replaceAll('\r\n', '\n').replace(/[^\n\t]+/g, printable);
+  process.stdout.write(shown.endsWith('\n') ? shown : `${shown}\n`);
+}

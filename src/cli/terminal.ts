@@ -1,0 +1,51 @@
+import type { Library } from '../library/library.js';
+import { count, formatNumber } from '../support/format.js';
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
+const PROGRESS_MS = 100;
+
+export function paint(style: keyof typeof STYLES, text: string): string {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const isWanted = FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb';
+  return isWanted && !NO_COLOR ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+}
+
+export function printLines(lines: readonly string[]): void {
+  if (lines.length > 0) process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+export function printJson(value: unknown): void {
+  // JSON leaves the 8-bit control characters raw, and terminals obey them.
+  const json = JSON.stringify(value, null, 2).replace(
+    /[\x7f-\x9f]/g,
+    (raw) => `\\u00${raw.charCodeAt(0).toString(16)}`,
+  );
+  printLines([json]);
+}
+
+/** One line on stderr that rewrites itself. Silent unless stderr is a terminal. */
+export class Progress {
+  #shownAt = 0;
+  #width = 0;
+
+  show(message: string): void {
+    if (!process.stderr.isTTY || performance.now() - this.#shownAt < PROGRESS_MS) return;
+    this.#shownAt = performance.now();
+    process.stderr.write(`\r${message.padEnd(this.#width)}`);
+    this.#width = message.length;
+  }
+
+  clear(): void {
+    if (this.#width > 0) process.stderr.write(`\r${' '.repeat(this.#width)}\r`);
+    this.#width = 0;
+  }
+}
+
+export async function indexWithProgress(library: Library): Promise<void> {
+  const progress = new Progress();
+  const total = (await library.listKnown()).length;
+  for (let left = await library.indexed(PROGRESS_MS); left > 0; left = await library.indexed(PROGRESS_MS)) {
+    progress.show(`Indexing: ${formatNumber(Math.max(0, total - left))} of ${count(total, 'document')}`);
+  }
+  progress.clear();
+}
