@@ -1,0 +1,123 @@
+import { PassThrough, Writable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { StdioWire } from '../../src/mcp/transports/stdio-wire.ts';
+import { IS_POSIX, makeFolder, NOTES, write } from '../support/folders.js';
+import {
+  fromLines,
+  initialize,
+  readRequest,
+  run,
+  serveFiles,
+  start,
+  toLines,
+  withPreload,
+} from '../support/serve.js';
+import { collect } from '../support/session.js';
+
+async function startAndGreet(args, options) {
+  const child = start(args, options);
+  const output = collect(child.stdout);
+  child.stdin.write(toLines(initialize()));
+  await output.match(/"hello"/);
+  return { child, output };
+}
+
+test.each(['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25'])(
+  'on %s, it answers what is in flight when stdin closes',
+  async (version) => {
+    const reads = Array.from({ length: 100 }, (_, id) =>
+      readRequest(id, id === 0 ? 'docs://text/borrowing-rules.pdf' : 'docs://stats'),
+    );
+    const { code, stdout, stderr } = await run([NOTES], { input: toLines(initialize(version), ...reads) });
+    const answers = fromLines(stdout);
+    expect([code, stderr, answers[0].result.protocolVersion]).toEqual([0, '', version]);
+    expect(answers.filter(({ result }) => result?.contents)).toHaveLength(100);
+  },
+);
+
+test('a line that is not JSON does not end the connection', async () => {
+  const { stdout } = await run([NOTES], { input: `oops\n{}\n${toLines(initialize())}` });
+  expect(fromLines(stdout).at(-1).id).toBe('hello');
+});
+
+test('it exits when stdout breaks', async () => {
+  const { child } = await startAndGreet([NOTES]);
+  child.stdout.destroy();
+  child.stdin.write(toLines(readRequest(1, 'docs://stats')));
+  expect([await child.closed, child.log.text]).toEqual([[0, null], '']);
+});
+
+test.runIf(IS_POSIX)('on SIGTERM it leaves no request unanswered, and exits', async () => {
+  const { child, output } = await startAndGreet([NOTES]);
+  child.stdin.write(
+    toLines(readRequest(1, 'docs://text/borrowing-rules.pdf'), {
+      jsonrpc: '2.0',
+      id: 'ping',
+      method: 'ping',
+    }),
+  );
+  await output.match(/"ping"/);
+  child.kill('SIGTERM');
+  expect(await child.closed).toEqual([0, null]);
+  expect(fromLines(output.text).map(({ id }) => id)).toContain(1);
+});
+
+test.runIf(IS_POSIX)('a read that never returns holds up neither other reads nor the exit', async () => {
+  const folder = makeFolder({ 'cloud.md': '', 'fine.md': 'fine' });
+  // Opens of cloud.md go to a FIFO instead, and block a real thread there.
+  const launch = withPreload(`import fs from 'node:fs'; import { execFileSync } from 'node:child_process';
+    import { syncBuiltinESMExports } from 'node:module';
+    const fifo = ${JSON.stringify(`${makeFolder()}/fifo`)}; execFileSync('mkfifo', [fifo]); const { open } = fs;
+    fs.open = (path, flags, done) => (path.endsWith('cloud.md') ? open(fifo, 'r', done) : open(path, flags, done));
+    syncBuiltinESMExports();`);
+  const reads = [1, 2, 3, 4, 5].map((id) => readRequest(id, 'docs://documents/cloud.md'));
+  const input = toLines(initialize(), ...reads, readRequest('fine', 'docs://documents/fine.md'));
+  const [, first, ...rest] = fromLines((await run([folder, '--no-search'], { launch, input })).stdout);
+  expect(first.result.contents[0].text).toBe('fine');
+  expect(rest.map(({ error }) => error.message)).toEqual(Array(5).fill(expect.stringContaining('stopping')));
+});
+
+test('what a dependency prints goes to stderr', async () => {
+  const launch = withPreload(
+    `process.stdin.once('data', () => { console.log('chatter'); process.stdout.write('more\\n'); }).pause();`,
+  );
+  const session = await serveFiles({ 'a.md': '' }, { launch });
+  await session.stderr.match(/chatter\nmore/);
+  await session.settled();
+  await session.hearAfter('list', () => write(session.folder, { 'b.md': '' }));
+  expect(session.errors).toEqual([]);
+});
+
+test('while the client is not reading, no work starts and each notification is owed once', async () => {
+  const stdin = new PassThrough();
+  const written = [];
+  let resume;
+  const stdout = new Writable({
+    highWaterMark: 1,
+    write: (chunk, _encoding, done) => {
+      written.push(JSON.parse(chunk));
+      if (written.length === 1) resume = done;
+      else done();
+    },
+  });
+  const wire = new StdioWire(stdin, stdout);
+  let started = 0;
+  const finished = new Promise((resolve) => {
+    wire.onmessage = ({ id }) => {
+      if (++started === 500) resolve();
+      void wire.send({ jsonrpc: '2.0', id, result: {} });
+    };
+  });
+  await wire.start();
+  stdin.write(toLines(...Array.from({ length: 500 }, (_, id) => readRequest(id, 'docs://stats'))));
+  await setImmediate();
+  for (let edit = 0; edit < 500; edit++)
+    await wire.send({ jsonrpc: '2.0', method: 'notifications/resources/list_changed' });
+  expect(started).toBe(1);
+
+  resume();
+  await finished;
+  await setImmediate();
+  expect([written.length, written.filter(({ method }) => method).length]).toEqual([501, 1]);
+});
