@@ -1,0 +1,54 @@
+// npm run bench -- [folder] [--cranfield <folder>] [--only peer,freshness,search,relevance,check,http]
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { check } from './check.js';
+import { copies, filesIn, generateCorpus } from './corpus.js';
+import { freshness } from './freshness.js';
+import { http } from './http.js';
+import { peer } from './peer.js';
+import { relevance, search } from './search.js';
+
+const SUITES = { peer, freshness, search, relevance, check, http };
+const MAX_MINUTES = 30;
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { cranfield: { type: 'string' }, only: { type: 'string' } },
+});
+const chosen = values.only?.split(',') ?? Object.keys(SUITES);
+if (!chosen.every((name) => Object.hasOwn(SUITES, name))) {
+  console.error(`--only takes some of: ${Object.keys(SUITES).join(',')}`);
+  process.exit(2);
+}
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'docs-mcp-bench-')));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+process.env.XDG_CACHE_HOME = join(scratch, 'cache');
+setTimeout(() => {
+  console.error(`Stopped after ${MAX_MINUTES} minutes.`);
+  process.exit(1);
+}, MAX_MINUTES * 60_000).unref();
+
+const corpus = positionals[0]
+  ? realpathSync(positionals[0])
+  : generateCorpus(join(scratch, 'generated'), 10_000);
+let tenCopies;
+const context = {
+  corpus,
+  scratch,
+  cranfield: values.cranfield,
+  large: () => (tenCopies ??= copies(corpus, join(scratch, 'large'), 10)),
+};
+
+const print = (cells) => console.log(`| ${cells.join(' | ')} |`);
+console.log(
+  `${filesIn(corpus).length} files; ${availableParallelism()} cores of ${cpus()[0].model}; ${process.platform}; Node ${process.version}\n`,
+);
+print(['Measure', 'docs-mcp', 'Compared with', 'Ratio', 'Target']);
+print(Array(5).fill('---'));
+for (const name of chosen) {
+  print([`**${name}**`, '', '', '', '']);
+  for (const cells of await SUITES[name](context)) print(cells);
+}
