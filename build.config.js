@@ -13,6 +13,7 @@ const { metafile } = await build({
   entryPoints: {
     main: 'src/cli/main.ts',
     'convert-worker': 'src/text/convert/worker.ts',
+    'analyse-worker': 'src/search/analyse-worker.ts',
     'search-worker': 'src/search/worker.ts',
   },
   outdir: 'dist/lib',
@@ -27,7 +28,9 @@ const { metafile } = await build({
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
-  // Names are kept, so stack traces read as they are; `node --enable-source-maps` gives the source's lines.
+  // Less to parse. Names are kept, so stack traces read as they are; `node --enable-source-maps` gives the source's lines.
+  minifyWhitespace: true,
+  lineLimit: 120,
   sourcemap: 'linked',
   sourcesContent: false,
   metafile: true,

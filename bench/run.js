@@ -25,6 +25,8 @@ if (!chosen.every((name) => Object.hasOwn(SUITES, name))) {
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'docs-mcp-bench-')));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+// Node would load these certificates at every start, which no host's default environment asks for.
+delete process.env.NODE_EXTRA_CA_CERTS;
 process.env.XDG_CACHE_HOME = join(scratch, 'cache');
 setTimeout(() => {
   console.error(`Stopped after ${MAX_MINUTES} minutes.`);

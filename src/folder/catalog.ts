@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { Limiter } from '../support/async.js';
 import { logBug } from '../support/log.js';
 import { foldForm } from '../support/unicode.js';
-import { Directory, isDocument, type SkipReason } from './directory.js';
+import { Directory, type Entry, isDocument, type SkipReason } from './directory.js';
 import type { ChangeSet, Document } from './document.js';
 import { Reconciler } from './reconcile.js';
 import type { Root } from './roots.js';
@@ -73,12 +73,23 @@ export class Catalog extends EventEmitter<CatalogEvents> {
     return this.#next() ? (this.#draining = this.#work()) : Promise.resolve();
   }
 
+  /** What the last look found at `path`. It may have been hidden since: only `find` says it is served. */
+  onRecord(path: string): Located | undefined {
+    const names = path.split('/');
+    const name = names.pop() as string;
+    let directory: Entry | undefined = this.top;
+    for (const step of names)
+      directory = directory instanceof Directory ? directory.entries.get(step) : undefined;
+    if (!(directory instanceof Directory)) return undefined;
+    const document = directory.entries.get(name);
+    return isDocument(document) ? { document, directory, name } : undefined;
+  }
+
   /** The document at `path`, or the only one whose path differs from it in Unicode form alone. */
   async find(path: string): Promise<Located | undefined> {
-    const names = path.split('/');
-    const known = this.#findOnRecord(names);
-    if (known) return known;
-    const { exact, alike } = await this.#findOnDisk(this.top, names);
+    const known = this.onRecord(path);
+    if (known && this.#isCurrent(known.directory)) return known;
+    const { exact, alike } = await this.#findOnDisk(this.top, path.split('/'));
     void this.drain();
     return exact ?? (alike.length === 1 ? alike[0] : undefined);
   }
@@ -120,18 +131,10 @@ export class Catalog extends EventEmitter<CatalogEvents> {
     });
   }
 
-  /** Trusts the record only while no ignore file on the way has changed, watcher or no watcher. */
-  #findOnRecord(names: readonly string[]): Located | undefined {
-    let directory = this.top;
-    for (const [depth, name] of names.entries()) {
-      const entry = directory.entries.get(name);
-      if (!entry || this.#toRead.has(directory) || !this.#reconciler.isCurrent(directory)) break;
-      if (depth === names.length - 1)
-        return isDocument(entry) ? { document: entry, directory, name } : undefined;
-      if (!(entry instanceof Directory)) break;
-      directory = entry;
-    }
-    return undefined;
+  /** The record is trusted only while no ignore file on the way has changed, watcher or no watcher. */
+  #isCurrent(directory: Directory): boolean {
+    if (this.#toRead.has(directory) || !this.#reconciler.isCurrent(directory)) return false;
+    return !directory.parent || this.#isCurrent(directory.parent);
   }
 
   async #findOnDisk(

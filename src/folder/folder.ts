@@ -53,9 +53,15 @@ export class Folder {
   }
 
   async read(id: string, priority: Priority): Promise<FileContent | undefined> {
+    // The file is opened on another thread while this one makes sure that it is still served.
+    const known = this.catalog.onRecord(id.slice(this.root.prefix.length));
+    const early = known && readDocument(known, this.#followsLinks, priority);
+    early?.catch(() => {});
     const located = await this.find(id);
     if (!located) return undefined;
-    const content = await readDocument(located, this.#followsLinks, priority);
+    const content = await (located.document === known?.document
+      ? early
+      : readDocument(located, this.#followsLinks, priority));
     if (content?.document === located.document) return content;
 
     // The record was out of date. The file may live on in a directory that has replaced the old one.

@@ -12,6 +12,8 @@ import type { Shelf } from './shelf.js';
 // A search waits for the batch being written, so batches stay small.
 const BATCH_DOCUMENTS = 200;
 const BATCH_BYTES = 400_000;
+/** One being read, one analysed and one written. */
+const TEXT_BATCHES = 3;
 /** A change this small is someone's edit, and goes ahead of a build. */
 const MAX_URGENT = 100;
 const RETRY_MS = 15 * 60_000;
@@ -114,14 +116,14 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     );
   }
 
-  /** Starts what can be started: two batches of text, so that one is read while one is written, and one conversion. */
+  /** Starts what can be started: batches of text, and one conversion at a time once the text is done. */
   #advance(): void {
     for (const check of this.#waiters) check();
     if (this.#isClosed || this.failure || this.#comparisons > 0) return;
     const { urgent, text, slow } = this.#queues;
     const isSlow = (id: string): boolean => fileTypeOf(id).conversion !== undefined;
 
-    while (this.#textBatches < 2) {
+    while (this.#textBatches < TEXT_BATCHES) {
       const edited = this.#take(urgent, BATCH_DOCUMENTS, (id) => !isSlow(id));
       const batch = edited.length > 0 ? edited : this.#take(text, BATCH_DOCUMENTS);
       if (batch.length === 0) break;
@@ -159,7 +161,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
 
   async #write(ids: readonly string[]): Promise<void> {
     const updates: Update[] = await Promise.all(ids.map((id) => this.#sources.updateFor(id)));
-    await this.index.call('update', updates);
+    await this.index.apply(updates);
     for (const { id, source } of updates) {
       this.#underway.delete(id);
       this.#postponed[source?.kind === 'postponed' ? 'add' : 'delete'](id);

@@ -9,9 +9,16 @@ import { LIST_URI, parseUri, STATS_URI, STATUS_URI, type Target, templateOf, uri
 
 type Body = { mimeType: string; text: string } | { mimeType: string; blob: string };
 
+const MAX_URI_LENGTH = 16_384;
 const READ_IN_PARTS = 'Read it in parts with the read_document tool.';
 
 export function targetOf(uri: string): Target {
+  if (uri.length > MAX_URI_LENGTH) {
+    throw new DocsError(
+      'bad-request',
+      `The URI is over the limit of ${MAX_URI_LENGTH} characters. Use a listed one.`,
+    );
+  }
   const target = parseUri(uri);
   if (target) return target;
   const known = [LIST_URI, templateOf('documents'), templateOf('text'), STATS_URI].join(', ');

@@ -6,7 +6,6 @@ import { VERSION } from '../support/package.js';
 import type { Loaded, ServeSettings, Service } from './service.js';
 
 const MAX_SUBSCRIPTIONS = 10_000;
-const MAX_URI_LENGTH = 16_384;
 
 /** The MCP server for one client. `subscribed` collects the URIs that a 2025-era client subscribes to. */
 export function createServer(service: Service, subscribed = new Set<string>()): Server {
@@ -31,11 +30,9 @@ export function createServer(service: Service, subscribed = new Set<string>()): 
     uri?: string,
   ): Promise<T> => {
     try {
-      if (uri && uri.length > MAX_URI_LENGTH)
-        throw overLimit('The URI is longer than', MAX_URI_LENGTH, 'characters. Use a listed one.');
       return await work(service.loaded ?? (await service.load()));
     } catch (error) {
-      throw cancel?.aborted ? error : toProtocolError(error, uri?.slice(0, MAX_URI_LENGTH));
+      throw cancel?.aborted ? error : toProtocolError(error, uri);
     }
   };
 
@@ -74,12 +71,12 @@ export function createServer(service: Service, subscribed = new Set<string>()): 
     const subscribe = async ({ handlers, library }: Loaded): Promise<Record<string, never>> => {
       // The document need not exist: it may be about to, and a refusal would tell hidden from missing.
       handlers.targetOf(uri);
-      if (subscribed.size >= MAX_SUBSCRIPTIONS)
-        throw overLimit(
-          'A client can have',
-          MAX_SUBSCRIPTIONS,
-          `subscriptions. Subscribe to docs://documents instead.`,
+      if (subscribed.size >= MAX_SUBSCRIPTIONS) {
+        throw new DocsError(
+          'bad-request',
+          `A client can have ${formatNumber(MAX_SUBSCRIPTIONS)} subscriptions. Subscribe to docs://documents instead.`,
         );
+      }
       subscribed.add(uri);
       // What changes during the first scan is not announced, so the promise starts when that is over.
       await library.listKnown();
@@ -107,10 +104,6 @@ function instructionsFor({ roots, search }: ServeSettings): string {
     'and read with read_document, by section, page or lines; it reads PDF and Office files as text.',
     'As resources, docs://documents/{doc_id} is the file and docs://text/{doc_id} its text.',
   ].join(' ');
-}
-
-function overLimit(before: string, limit: number, after: string): DocsError {
-  return new DocsError('bad-request', `${before} ${formatNumber(limit)} ${after}`);
 }
 
 /** Only messages written for users go out: others may hold paths of this machine. */

@@ -14,7 +14,7 @@ export interface ServeSettings extends LibrarySettings {
 export interface RequestContext {
   readonly library: Library;
   readonly settings: ServeSettings;
-  readonly cancel: AbortSignal;
+  readonly cancel?: AbortSignal;
 }
 
 export interface Loaded {

@@ -28,33 +28,49 @@ const HAN = /\p{sc=Han}/u;
 const NOT_IN_WORD = /[^\p{L}\p{N}\p{M}]+/u;
 const CAMEL_JOINT = /(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const MAX_TERM = 80;
-const MAX_REMEMBERED = 50_000;
+const GENERATION = 30_000;
 
-const remembered = new Map<string, Analysis>();
+/** A token's analysis as the index stores it, each term followed by a space. */
+interface Stored {
+  readonly ordered: string;
+  readonly others: string;
+}
+
+// Two generations, so that forgetting rare tokens does not forget the common ones with them.
+let recent = new Map<string, Stored>();
+let older = new Map<string, Stored>();
 
 export function analyseToken(token: string): Analysis {
-  const known = remembered.get(token);
-  if (known) return known;
-  if (STARTS_UNSPACED.test(token)) return analyseUnspaced(token);
-  // A match is a view into its whole document, which remembering it would keep in memory.
-  const copy = Buffer.from(token).toString();
-  const analysis = analyseSpaced(foldForm(copy));
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(copy, analysis);
-  return analysis;
+  if (/^[A-Z]?[a-z]+$/.test(token))
+    return { words: [stem(token.slice(0, MAX_TERM).toLowerCase())], extras: [] };
+  return STARTS_UNSPACED.test(token) ? analyseUnspaced(token) : analyseSpaced(foldForm(token));
 }
 
 /** A text as the index stores it: its terms, separated by spaces. */
 export function termsOf(text: string): string {
-  const ordered: string[] = [];
-  const others: string[] = [];
+  let [ordered, others] = ['', ''];
   for (const token of text.match(TOKEN) ?? []) {
-    const { words, extras, whole } = analyseToken(token);
-    for (const word of words) ordered.push(word);
-    for (const extra of extras) others.push(extra);
-    if (whole) others.push(whole);
+    const stored = recent.get(token) ?? remember(token);
+    ordered += stored.ordered;
+    others += stored.others;
   }
-  return `${ordered.join(' ')} ${others.join(' ')}`;
+  return ordered + others;
+}
+
+function remember(match: string): Stored {
+  // A long match is a view into its whole document, which remembering it would keep in memory.
+  const token = ` ${match}`.slice(1);
+  let stored = older.get(token);
+  if (!stored) {
+    const { words, extras, whole } = analyseToken(token);
+    stored = {
+      ordered: [...words, ''].join(' '),
+      others: [...extras, ...(whole ? [whole] : []), ''].join(' '),
+    };
+  }
+  if (recent.size >= GENERATION) [older, recent] = [recent, new Map()];
+  if (token.length <= MAX_TERM) recent.set(token, stored);
+  return stored;
 }
 
 function analyseUnspaced(run: string): Analysis {

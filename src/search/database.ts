@@ -8,6 +8,8 @@ export const SECTION_BITS = 20;
 /** No booleans: binding one aborts the process. */
 type Value = string | number | bigint | null;
 
+const MAX_FREQUENCIES = 10_000;
+
 const FTS = `fts5(terms, content='', contentless_delete=1, tokenize="ascii tokenchars '${TERM_PUNCTUATION}'")`;
 
 const SCHEMA = `
@@ -18,19 +20,22 @@ const SCHEMA = `
   CREATE INDEX sections_by_hash ON sections (hash);
   CREATE VIRTUAL TABLE body USING ${FTS};
   CREATE VIRTUAL TABLE head USING ${FTS};
+  INSERT INTO body (body, rank) VALUES ('automerge', 8);
+  INSERT INTO head (head, rank) VALUES ('automerge', 8);
   PRAGMA user_version = ${INDEX_FORMAT};`;
 
 /** The index's tables, in a file that other servers may be using too, or in memory. */
 export class IndexDatabase {
   readonly #connection: Database.Database;
   readonly #statements = new Map<string, Database.Statement>();
+  readonly #frequencies = new Map<string, number>();
 
   constructor(path: string) {
     this.#connection = new Database(path);
     try {
       // Losing the last writes to a power cut is fine: they are made again.
       this.#connection.exec(
-        'PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000',
+        'PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000',
       );
       if (this.#format() === 0) this.write(() => this.#format() === 0 && this.#connection.exec(SCHEMA));
       if (this.#format() !== INDEX_FORMAT) throw new Error('the cache has another format');
@@ -49,7 +54,19 @@ export class IndexDatabase {
     return Number(this.#prepare(sql).run(values).lastInsertRowid);
   }
 
+  /** How many sections match. Counting reads the term's whole list, so counts are kept until the next write. */
+  frequencyOf(match: string): number {
+    if (this.#frequencies.size > MAX_FREQUENCIES) this.#frequencies.clear();
+    const known =
+      this.#frequencies.get(match) ??
+      this.rows<[number]>('SELECT count(*) FROM body WHERE body MATCH ?', match)[0]?.[0] ??
+      0;
+    this.#frequencies.set(match, known);
+    return known;
+  }
+
   write(work: () => unknown): void {
+    this.#frequencies.clear();
     this.#transaction('BEGIN IMMEDIATE', work);
   }
 

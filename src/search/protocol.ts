@@ -1,6 +1,7 @@
 import type { ConversionResult } from '../text/convert/job.js';
+import type { Place } from './place.js';
 import type { Query } from './query.js';
-import type { Place } from './sections.js';
+import type { Section } from './sections.js';
 
 /** Raise it when the schema, the analyser, the splitting or a converter changes: old caches are then rebuilt. */
 export const INDEX_FORMAT = 1;
@@ -16,6 +17,18 @@ export type Source =
 export type Update =
   | { readonly id: string; readonly version: string; readonly source: Source }
   | { readonly id: string; readonly source?: undefined };
+
+/** An update with its text analysed, ready to be written. */
+export interface Prepared {
+  readonly id: string;
+  readonly entry?: {
+    readonly version: string;
+    readonly isPostponed: boolean;
+    readonly tags: readonly string[];
+    readonly sections: readonly Section[];
+    readonly conversion: ConversionResult | undefined;
+  };
+}
 
 export interface RankRequest {
   readonly query: Query;

@@ -1,7 +1,7 @@
 import { type IndexDatabase, SECTION_BITS } from './database.js';
+import { unpackPlace } from './place.js';
 import type { RankedSection, RankRequest } from './protocol.js';
 import { IN_SCOPE, scopeOf, scoredKeys } from './score.js';
-import type { Place } from './sections.js';
 
 const MAX_COPIES = 20;
 
@@ -45,7 +45,7 @@ export function rank(database: IndexDatabase, request: RankRequest): RankedSecti
     ranked.push({
       id,
       version,
-      place: JSON.parse(place) as Place,
+      place: unpackPlace(place),
       copies: copies.map(([, copyId, copyVersion]) => ({ id: copyId, version: copyVersion })),
     });
     if (ranked.length >= request.limit) break;

@@ -3,6 +3,7 @@ import { type IndexDatabase, SECTION_BITS } from './database.js';
 import type { RankRequest } from './protocol.js';
 
 const HEAD_WEIGHT = 0.5;
+const SCORING_BUDGET = 10_000;
 
 /** The documents that `ids` and `tag` leave, bound as ?1 and ?2. A tag covers those nested under it. */
 export const IN_SCOPE = `(?1 IS NULL OR id IN (SELECT value FROM json_each(?1)))
@@ -18,14 +19,40 @@ export function scopeOf({ ids, tag }: RankRequest): Scope {
 export function* scoredKeys(database: IndexDatabase, request: RankRequest, scope: Scope): Generator<number> {
   const { terms, required, preferred } = request.query;
   const anyTerm = terms.map((term) => phrase([term])).join(' OR ');
-  for (const demand of [...preferred.map((run) => [...required, run]), required]) {
-    const allRuns = demand.map(phrase).join(' AND ');
+  const allOf = (runs: typeof required): string => runs.map(phrase).join(' AND ');
+  const isNarrow = required.length > 0 || scope.some((part) => part !== null);
+  const demands = [
+    ...preferred.map((run) => () => allOf([...required, run])),
+    () => (isNarrow ? undefined : shortlist(database, terms)),
+    () => allOf(required),
+  ];
+  for (const demand of demands) {
+    const demanded = demand();
+    if (demanded === undefined) continue;
     for (const depth of [40 * request.limit, 1_000_000]) {
-      const keys = topKeys(database, scope, anyTerm, allRuns, depth);
+      const keys = topKeys(database, scope, anyTerm, demanded, depth);
       yield* keys;
       if (keys.length < depth) break;
     }
   }
+}
+
+/**
+ * Scoring costs most, and in a large index common words match half of it. So the first round scores,
+ * with all terms, only sections that hold one of the rarer terms or both of the next two.
+ */
+function shortlist(database: IndexDatabase, terms: readonly string[]): string | undefined {
+  const rarestFirst = [...new Set(terms)]
+    .map((term) => phrase([term]))
+    .map((term, _, all) => ({ term, sections: all.length > 1 ? database.frequencyOf(term) : 0 }))
+    .sort((a, b) => a.sections - b.sections);
+  let total = 0;
+  const rare = rarestFirst
+    .filter(({ sections }) => (total += sections) <= SCORING_BUDGET)
+    .map(({ term }) => term);
+  const common = rarestFirst.slice(rare.length).map(({ term }) => term);
+  if (common.length === 0 || rare.length + common.length < 2) return undefined;
+  return [...rare, ...(common.length > 1 ? [`(${common.slice(0, 2).join(' AND ')})`] : [])].join(' OR ');
 }
 
 /** Quoted, so that no term is ever read as FTS5 syntax. */

@@ -1,8 +1,10 @@
 import { utimes } from 'node:fs/promises';
+import { setFlagsFromString } from 'node:v8';
 import { Tinypool } from 'tinypool';
 import { DocsError, errorMessage, stopping } from '../support/errors.js';
 import { log, logDetail } from '../support/log.js';
 import { workerPath } from '../support/package.js';
+import type { Prepared, Update } from './protocol.js';
 import type * as Worker from './worker.js';
 
 type Calls = typeof Worker;
@@ -10,6 +12,8 @@ type Calls = typeof Worker;
 const DAY_MS = 24 * 3600 * 1000;
 const IS_BUSY = /locked|busy/i;
 const BUSY_TRIES = 3;
+const IDLE_MS = 60_000;
+const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768 };
 
 /**
  * The index, as seen from the main thread. It is derived data, so any failure is met by starting over:
@@ -18,7 +22,20 @@ const BUSY_TRIES = 3;
 export class SearchIndex {
   /** Why the cache is not in use, though one was asked for. */
   cacheFailure: string | undefined;
-  readonly #pool = new Tinypool({ filename: workerPath('search'), minThreads: 1, maxThreads: 1 });
+  // Analysing and writing take about as long as each other, so each has a thread. Small young generations keep them lean.
+  readonly #pool = new Tinypool({
+    filename: workerPath('search'),
+    minThreads: 1,
+    maxThreads: 1,
+    resourceLimits: HEAP,
+  });
+  readonly #analyser = new Tinypool({
+    filename: workerPath('analyse'),
+    minThreads: 0,
+    maxThreads: 1,
+    idleTimeout: IDLE_MS,
+    resourceLimits: HEAP,
+  });
   readonly #fallbacks: Array<Parameters<Calls['open']>[0]>;
   readonly #onReset: () => void;
   readonly #keepInUse: NodeJS.Timeout | undefined;
@@ -33,8 +50,11 @@ export class SearchIndex {
       const touch = (): void => void utimes(directory, new Date(), new Date()).catch(() => {});
       this.#keepInUse = setInterval(touch, DAY_MS).unref();
     }
+    // V8 lets a busy heap grow to four times what is live. Three such heaps would be most of our memory.
+    setFlagsFromString('--heap-growing-percent=50');
     this.#onReset = onReset;
-    this.#pool.on('error', (error) => logDetail(`search worker: ${errorMessage(error)}`));
+    for (const pool of [this.#pool, this.#analyser])
+      pool.on('error', (error) => logDetail(`search worker: ${errorMessage(error)}`));
     this.#opening = this.#openNext(undefined);
   }
 
@@ -55,10 +75,32 @@ export class SearchIndex {
     }
   }
 
+  async apply(updates: readonly Update[]): Promise<void> {
+    await this.call('update', await this.#prepare(updates));
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true;
     clearInterval(this.#keepInUse);
-    await this.#pool.destroy();
+    await Promise.all([this.#pool.destroy(), this.#analyser.destroy()]);
+  }
+
+  /** A document that exhausts the analyser is indexed by name, and costs the others nothing. */
+  async #prepare(updates: readonly Update[]): Promise<Prepared[]> {
+    try {
+      return (await this.#analyser.run(updates)) as Prepared[];
+    } catch (error) {
+      const [first, ...others] = updates;
+      if (
+        this.#isClosed ||
+        !first ||
+        (others.length === 0 && (!first.source || first.source.kind === 'name-only'))
+      )
+        throw error;
+      const retries: Update[] =
+        others.length > 0 ? [...updates] : [{ version: '', ...first, source: { kind: 'name-only' } }];
+      return (await Promise.all(retries.map((update) => this.#prepare([update])))).flat();
+    }
   }
 
   /** Another server holding the cache is no reason to throw it away. */

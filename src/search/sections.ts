@@ -1,24 +1,15 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { characterBoundary } from '../support/format.js';
 import type { DocumentText } from '../text/decode.js';
 import { countUpTo } from '../text/lines.js';
 import { type Heading, type Outline, outlineOf } from '../text/outline.js';
 import { termsOf } from './analyse.js';
-
-/** Where a section lies in its document's text. */
-export interface Place {
-  readonly start: number;
-  readonly end: number;
-  /** Past the front matter, for the first section. */
-  readonly bodyStart: number;
-  readonly lines: readonly [first: number, last: number];
-  readonly page?: number;
-  readonly trail: readonly string[];
-}
+import { packPlace } from './place.js';
 
 export interface Section {
-  readonly place: Place;
-  /** Equal for sections that differ in white space at most. */
+  /** A `Place`, packed. */
+  readonly place: string;
+  /** Equal for sections that differ in line ends at most. */
   readonly hash: number;
   readonly bodyTerms: string;
   readonly headTerms: string;
@@ -44,20 +35,17 @@ export function splitDocument(
     const titled =
       title === undefined || trail[0] === title || !frontMatter.title ? trail : [title, ...trail];
     const path = index === 0 ? id : '';
-    const content = text.slice(bodyStart, end).replace(/\s+/g, ' ').trim();
+    const content = text.slice(bodyStart, end).trim().replaceAll('\r', '');
     return {
-      place: {
+      place: packPlace({
         start,
         end,
         bodyStart,
         lines: lines.covering(start, end),
-        ...(pageStarts && { page: countUpTo(pageStarts, start) }),
+        page: pageStarts && countUpTo(pageStarts, start),
         trail: trail.length > 0 ? trail : titled,
-      },
-      hash: createHash('sha1')
-        .update(content || `\0${id}\0${index}`)
-        .digest()
-        .readUIntBE(0, 6),
+      }),
+      hash: Number.parseInt(hash('sha1', content || `\0${id}\0${index}`).slice(0, 12), 16),
       bodyTerms: termsOf(text.slice(start, end)),
       headTerms: termsOf(`${titled.join('\n')}\n${path}`),
     };

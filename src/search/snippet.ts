@@ -49,7 +49,13 @@ function cutNear(text: string, wanted: number, space: number, atMost: number): n
 
 function findMatches(text: string, wanted: ReadonlySet<string>): Match[] {
   const matches: Match[] = [];
+  // A stem starts as its word does, but for its last two letters at most, so most words need no analysis.
+  const starts = [...wanted].map((term) =>
+    term.slice(0, Math.max(1, Math.min(4, term.length - 2))).replace(/[.*+?^${}()|[\]\\]/g, '\\$&'),
+  );
+  const mayMatch = new RegExp(`${starts.join('|')}|[^\\0-\\x7f]`, 'i');
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    if (!mayMatch.test(token)) continue;
     const { words, extras, whole } = analyseToken(token);
     const terms = [...words, ...extras, whole ?? ''].filter((term) => wanted.has(term));
     if (terms.length === 0) continue;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { ConversionResult } from '../text/convert/job.js';
 import { claimCache, removeCache, removeUnusedCaches } from './cache-directory.js';
 import { IndexDatabase } from './database.js';
-import type { IndexedDocument, RankedSection, RankRequest, Update } from './protocol.js';
+import type { IndexedDocument, Prepared, RankedSection, RankRequest } from './protocol.js';
 import { rank } from './rank.js';
 import { applyUpdates, listIndexed, storedConversion } from './store.js';
 
@@ -35,7 +35,7 @@ export function list(after: number): ReturnType<typeof listIndexed> {
   return listIndexed(opened(), after);
 }
 
-export function update(updates: readonly Update[]): void {
+export function update(updates: readonly Prepared[]): void {
   applyUpdates(opened(), updates);
 }
 

@@ -11,6 +11,6 @@ export const VERSION = (JSON.parse(readFileSync(packageFile('package.json'), 'ut
 
 export const BIN_PATH = packageFile('bin/docs-mcp.js');
 
-export function workerPath(name: 'convert' | 'search'): string {
+export function workerPath(name: 'convert' | 'analyse' | 'search'): string {
   return packageFile(`dist/lib/${name}-worker.js`);
 }

@@ -1,5 +1,11 @@
 import { PassThrough, type Readable, type Writable } from 'node:stream';
-import type { JSONRPCMessage, JSONRPCRequest, RequestId, Transport } from '@modelcontextprotocol/server';
+import type {
+  JSONRPCMessage,
+  JSONRPCRequest,
+  RequestId,
+  Result,
+  Transport,
+} from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { stopping } from '../../support/errors.js';
 import { ListenedUris } from '../subscriptions.js';
@@ -21,6 +27,8 @@ export class StdioWire implements Transport {
   onerror?: (error: Error) => void;
   /** Called after each answer. */
   onanswered?: () => void;
+  /** May answer a request itself. What it declines, or fails at, goes to the SDK. */
+  shortcut?: (request: JSONRPCRequest) => Promise<Result> | undefined;
   readonly listened = new ListenedUris();
   readonly #stdin: Readable;
   readonly #stdout: Writable;
@@ -99,15 +107,29 @@ export class StdioWire implements Transport {
     while (this.#inHand.size < most && !this.#stdout.writableNeedDrain) {
       const message = this.#waiting.shift();
       if (!message) return void this.#input.resume();
-      // A listen request stays open for as long as the client listens.
-      if (isRequest(message) && !this.listened.note(message.id, message)) this.#inHand.add(message.id);
-      this.onmessage?.(message);
+      // A listen request stays open for as long as the client listens, so it is never in hand.
+      if (isRequest(message) && !this.listened.note(message.id, message)) this.#take(message);
+      else this.onmessage?.(message);
     }
     if (this.#waiting.length === 0 || this.#stdout.writableNeedDrain) return;
     this.#slowTimer ??= setTimeout(() => {
       this.#slowTimer = undefined;
       this.#admit(Math.min(MAX_IN_HAND_WHEN_SLOW, this.#inHand.size + MAX_IN_HAND));
     }, SLOW_MS);
+  }
+
+  #take(request: JSONRPCRequest): void {
+    const { id } = request;
+    this.#inHand.add(id);
+    const answer = this.shortcut?.(request);
+    if (!answer) return this.onmessage?.(request);
+    // Cancelled requests are no longer in hand.
+    answer
+      .then(
+        (result) => (this.#inHand.has(id) ? this.send({ jsonrpc: '2.0', id, result }) : undefined),
+        () => (this.#inHand.has(id) ? this.onmessage?.(request) : undefined),
+      )
+      .catch(() => {});
   }
 
   #onDrain(): void {

@@ -1,11 +1,12 @@
 import { Writable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Server } from '@modelcontextprotocol/server';
+import type { JSONRPCRequest, Result, Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { logDetail } from '../../support/log.js';
 import { createServer } from '../server.js';
 import type { Service } from '../service.js';
 import { audienceOf, tell } from '../subscriptions.js';
+import { LIST_URI } from '../uris.js';
 import type { Running } from './running.js';
 import { StdioWire } from './stdio-wire.js';
 
@@ -20,7 +21,11 @@ export function serveOverStdio(service: Service): Running {
   const wire = new StdioWire(process.stdin, claimStdout());
   const subscribed = new Set<string>();
   let server: Server | undefined;
-  serveStdio(() => (server = createServer(service, subscribed)), {
+  const factory = ({ era }: { era: string }): Server => {
+    wire.shortcut = era === 'legacy' ? (request) => readPlainFile(service, request) : undefined;
+    return (server = createServer(service, subscribed));
+  };
+  serveStdio(factory, {
     transport: wire,
     onerror: (error) => logDetail(error.message),
   });
@@ -68,6 +73,19 @@ export function serveOverStdio(service: Service): Running {
       if (!(await answersGoneWithin(GRACE_MS))) wire.refuseTheRest();
     },
   };
+}
+
+/**
+ * A 2025-era read of a file has no envelope to check and nothing to cancel, and the SDK's dispatch
+ * is a fifth of its time. It goes to the same handler without that; errors take the usual way.
+ */
+function readPlainFile(
+  { loaded, settings }: Service,
+  { method, params }: JSONRPCRequest,
+): Promise<Result> | undefined {
+  const uri = method === 'resources/read' && params?.uri;
+  if (typeof uri !== 'string' || !uri.startsWith(`${LIST_URI}/`)) return undefined;
+  return loaded?.handlers.readResource(uri, { library: loaded.library, settings });
 }
 
 /** Returns the real stdout, and sends whatever anything else prints there to stderr. */
