@@ -1,9 +1,8 @@
 import { utimes } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
-import { Tinypool } from 'tinypool';
 import { DocsError, errorMessage, stopping } from '../support/errors.js';
 import { log, logDetail } from '../support/log.js';
-import { workerPath } from '../support/package.js';
+import { WorkerThread } from '../support/worker.js';
 import type { Prepared, Update } from './protocol.js';
 import type * as Worker from './worker.js';
 
@@ -22,20 +21,9 @@ const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768 };
 export class SearchIndex {
   /** Why the cache is not in use, though one was asked for. */
   cacheFailure: string | undefined;
-  // Analysing and writing take about as long as each other, so each has a thread. Small young generations keep them lean.
-  readonly #pool = new Tinypool({
-    filename: workerPath('search'),
-    minThreads: 1,
-    maxThreads: 1,
-    resourceLimits: HEAP,
-  });
-  readonly #analyser = new Tinypool({
-    filename: workerPath('analyse'),
-    minThreads: 0,
-    maxThreads: 1,
-    idleTimeout: IDLE_MS,
-    resourceLimits: HEAP,
-  });
+  // Analysing and writing take about as long as each other, so each has a thread.
+  readonly #database = new WorkerThread('search', { resourceLimits: HEAP });
+  readonly #analyser = new WorkerThread('analyse', { idleMs: IDLE_MS, resourceLimits: HEAP });
   readonly #fallbacks: Array<Parameters<Calls['open']>[0]>;
   readonly #onReset: () => void;
   readonly #keepInUse: NodeJS.Timeout | undefined;
@@ -53,8 +41,6 @@ export class SearchIndex {
     // V8 lets a busy heap grow to four times what is live. Three such heaps would be most of our memory.
     setFlagsFromString('--heap-growing-percent=50');
     this.#onReset = onReset;
-    for (const pool of [this.#pool, this.#analyser])
-      pool.on('error', (error) => logDetail(`search worker: ${errorMessage(error)}`));
     this.#opening = this.#openNext(undefined);
   }
 
@@ -82,13 +68,13 @@ export class SearchIndex {
   async close(): Promise<void> {
     this.#isClosed = true;
     clearInterval(this.#keepInUse);
-    await Promise.all([this.#pool.destroy(), this.#analyser.destroy()]);
+    await Promise.all([this.#database.close(), this.#analyser.close()]);
   }
 
   /** A document that exhausts the analyser is indexed by name, and costs the others nothing. */
   async #prepare(updates: readonly Update[]): Promise<Prepared[]> {
     try {
-      return (await this.#analyser.run(updates)) as Prepared[];
+      return (await this.#analyser.call('default', updates)) as Prepared[];
     } catch (error) {
       const [first, ...others] = updates;
       if (
@@ -107,7 +93,7 @@ export class SearchIndex {
   async #run(name: keyof Calls, argument: unknown): Promise<unknown> {
     for (let tries = 1; ; tries++) {
       try {
-        return await this.#pool.run(argument, { name });
+        return await this.#database.call(name, argument);
       } catch (error) {
         if (tries === BUSY_TRIES || !IS_BUSY.test(errorMessage(error))) throw error;
       }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 // The bundle keeps its code two folders below the package, like this file, so paths hold for both.
-function packageFile(path: string): string {
+export function packageFile(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }
 
@@ -10,7 +10,3 @@ export const VERSION = (JSON.parse(readFileSync(packageFile('package.json'), 'ut
   .version;
 
 export const BIN_PATH = packageFile('bin/docs-mcp.js');
-
-export function workerPath(name: 'convert' | 'analyse' | 'search'): string {
-  return packageFile(`dist/lib/${name}-worker.js`);
-}

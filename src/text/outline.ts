@@ -25,6 +25,10 @@ export interface Outline {
 
 const MAX_HEADING = 200;
 
+const USUAL_TAG = /^<\/?(a|b|i|em|br|img|span|code|strong|su[bp])\b/i;
+
+const inline = new MarkdownIt('commonmark');
+// Inline rules are most of the parser's time, and only headings need them.
 const markdown = new MarkdownIt('commonmark');
 markdown.core.ruler.enableOnly(['normalize', 'block']);
 
@@ -64,14 +68,14 @@ export function outlineOf(id: string, text: string): Outline {
   return { title: title && clip(title, MAX_HEADING), frontMatter, headings, lines };
 }
 
-/** A heading as it reads once rendered. Inside code spans, brackets and stars are the text itself. */
+/** A heading as it reads once rendered. */
 export function plainHeading(source: string): string {
-  const plain = source
-    .slice(0, 5 * MAX_HEADING)
-    .replace(/!?\[([^\]]*)\]\([^)]*\)|\s*\{#[^}]*\}$/g, '$1')
-    .replace(
-      /`+([^`]*)`+|\\([^\w\s]|_)|<\/?(?:a|b|i|em|br|img|span|code|strong|su[bp])\b[^>]*>|\*\*|(?<!\S)\*(?=\w)|(?<=\w)\*(?!\S)/g,
-      '$1$2',
-    );
-  return clip(markdown.utils.unescapeAll(plain).replace(/\s+/g, ' ').trim(), MAX_HEADING);
+  let plain = source.slice(0, 5 * MAX_HEADING).replace(/\{#[^}]*\}$/, '');
+  if (/[*`[<&\\]|\b_/.test(plain)) {
+    const tokens = inline.parseInline(plain, {})[0]?.children ?? [];
+    // `vector<T>` parses as HTML too, so only the usual tags are dropped.
+    const shown = tokens.filter(({ type, content }) => type !== 'html_inline' || !USUAL_TAG.test(content));
+    plain = shown.map(({ type, content }) => (type.endsWith('break') ? ' ' : content)).join('');
+  }
+  return clip(plain.replace(/\s+/g, ' ').trim(), MAX_HEADING);
 }

@@ -1,4 +1,6 @@
 // The smallest files of each format that a real program would accept.
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { strToU8, zipSync } from 'fflate';
 
 /** One string of lines for each page; an empty one makes a page with a drawing and no text. */
@@ -117,4 +119,9 @@ export function epub(text) {
       '<package xmlns="http://www.idpf.org/2007/opf"><manifest><item id="one" href="one.xhtml" media-type="application/xhtml+xml"/></manifest><spine><itemref idref="one"/></spine></package>',
     'one.xhtml': `<html xmlns="http://www.w3.org/1999/xhtml"><body><p>${text}</p></body></html>`,
   });
+}
+
+/** Formats too intricate to write here. Each is the words "Marigold seed", saved by LibreOffice. */
+export function sample(name) {
+  return gunzipSync(readFileSync(new URL(`../samples/${name}.gz`, import.meta.url)));
 }

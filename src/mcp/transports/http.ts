@@ -49,7 +49,8 @@ export async function serveOverHttp(
     const fetch = async (webRequest: Request): Promise<Response> => {
       const answer = await endpoint.handle(webRequest, closed);
       // The adapter would hold a stream's headers back until its first event.
-      if (request.method === 'GET' && answer.ok) void setImmediate().then(() => response.flushHeaders());
+      if (answer.headers.get('content-type') === 'text/event-stream')
+        void setImmediate().then(() => response.flushHeaders());
       return answer;
     };
     const onerror = (error: Error): void => logDetail(error.message);

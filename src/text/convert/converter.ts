@@ -1,10 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
-import { Tinypool } from 'tinypool';
 import { Limiter } from '../../support/async.js';
 import { errorMessage, stopping } from '../../support/errors.js';
 import { MIB, quote } from '../../support/format.js';
 import { logDetail } from '../../support/log.js';
-import { workerPath } from '../../support/package.js';
+import { WorkerThread } from '../../support/worker.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 
 const WORKERS = 2;
@@ -20,10 +19,9 @@ export interface ConversionLimits {
 /** Runs conversions in worker threads, where they can be limited and stopped. */
 export class Converter {
   readonly #limits: ConversionLimits;
-  // In front of the pools, so that the time limit does not count the wait for a worker.
+  // Taken first, so that the time limit does not count the wait for a worker.
   readonly #turns = new Limiter(WORKERS);
-  // A pool for each worker, so that the one whose parser crashed can be replaced alone.
-  readonly #idle: Tinypool[] = [];
+  readonly #idle: WorkerThread[] = [];
   readonly #closing = new AbortController();
 
   constructor(limits: ConversionLimits = { timeoutMs: 30_000, memoryMiB: 1024 }) {
@@ -41,13 +39,15 @@ export class Converter {
       const stop = (): void => running.abort();
       const timer = setTimeout(stop, this.#limits.timeoutMs);
       for (const signal of stops) signal.addEventListener('abort', stop);
-      const pool = this.#idle.pop() ?? this.#newPool();
+      const resourceLimits = { maxOldGenerationSizeMb: this.#limits.memoryMiB };
+      const worker = this.#idle.pop() ?? new WorkerThread('convert', { idleMs: IDLE_MS, resourceLimits });
       try {
-        const result = (await pool.run(job, { signal: running.signal })) as ConversionResult;
-        this.#idle.push(pool);
+        const result = (await worker.call('default', job, running.signal)) as ConversionResult;
+        this.#idle.push(worker);
         return result;
       } catch (error) {
-        pool.destroy().catch(() => {});
+        // A parser that has crashed is not to be trusted with another file.
+        void worker.close();
         for (const signal of stops) signal.throwIfAborted();
         logDetail(`converting ${job.id}: ${errorMessage(error)}`);
         return this.#failure(job.id, running.signal.aborted);
@@ -60,19 +60,7 @@ export class Converter {
 
   async close(): Promise<void> {
     this.#closing.abort(stopping());
-    await Promise.all(this.#idle.splice(0).map((pool) => pool.destroy()));
-  }
-
-  #newPool(): Tinypool {
-    const pool = new Tinypool({
-      filename: workerPath('convert'),
-      minThreads: 0,
-      maxThreads: 1,
-      idleTimeout: IDLE_MS,
-      resourceLimits: { maxOldGenerationSizeMb: this.#limits.memoryMiB },
-    });
-    pool.on('error', (error) => logDetail(`conversion worker: ${errorMessage(error)}`));
-    return pool;
+    await Promise.all(this.#idle.splice(0).map((worker) => worker.close()));
   }
 
   #failure(id: string, isLate: boolean): ConversionResult {

@@ -1,0 +1,77 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { IS_POSIX, makeFolder, write } from '../support/folders.js';
+import { run, serve } from '../support/serve.js';
+
+const CLIENTS = [
+  ['claude-code', 'mcpServers', '.mcp.json', {}],
+  ['claude-desktop', 'mcpServers', 'claude_desktop_config.json', {}],
+  ['vscode', 'servers', '.vscode/mcp.json', { type: 'stdio' }],
+  ['cursor', 'mcpServers', '.cursor/mcp.json', {}],
+  ['codex', 'mcp_servers', 'config.toml', { args: expect.arrayContaining(['--max-listed', '1000']) }],
+  ['gemini', 'mcpServers', '.gemini/settings.json', {}],
+  ['zed', 'context_servers', 'settings.json', {}],
+  [
+    'cline',
+    'mcpServers',
+    'cline_mcp_settings.json',
+    { timeout: 60, args: expect.arrayContaining(['--max-chars', '8000']) },
+  ],
+];
+
+const parse = (client, text) => (client === 'codex' ? parseToml(text) : JSON.parse(text));
+
+test.each(CLIENTS)(
+  'the entry for %s starts a working server from any directory',
+  async (client, wrapper, file, needs) => {
+    const cwd = makeFolder();
+    const folder = IS_POSIX ? 'my "notes" \\ é\x7f\n' : 'my notes é';
+    mkdirSync(join(cwd, folder));
+    write(join(cwd, folder), { 'a.md': '', 'b.txt': '', '.c.md': '' });
+    const { code, stdout, stderr } = await run(['config', client, folder, '--exclude', '*.txt', '--hidden'], {
+      cwd,
+    });
+    const entry = parse(client, stdout)[wrapper].docs;
+    expect([code, stderr]).toEqual([0, expect.stringContaining(file)]);
+    expect(entry).toMatchObject(needs);
+    const session = await serve(entry.args, {
+      launch: [entry.command],
+      cwd: makeFolder(),
+      env: { PATH: '' },
+    });
+    expect(await session.ids()).toEqual(['.c.md', 'a.md']);
+  },
+);
+
+test("--name, folder names and the user's own limits carry over", async () => {
+  const cwd = makeFolder({ 'a/x': '', 'b/y': '' });
+  const { stdout } = await run(
+    ['config', 'codex', 'a', 'work=b', '--name', 'my.docs', '--max-listed', '5', '--no-watch'],
+    { cwd },
+  );
+  expect(parseToml(stdout).mcp_servers['my.docs'].args.slice(1)).toEqual([
+    join(cwd, 'a'),
+    `work=${join(cwd, 'b')}`,
+    '--no-watch',
+    '--max-listed',
+    '5',
+  ]);
+});
+
+test.each(CLIENTS)(
+  'the remote entry for %s has the URL and a place for the token, never the token',
+  async (client, wrapper) => {
+    const url = 'https://docs.example.com/mcp';
+    const { stdout, stderr } = await run(['config', client, '--url', url], {
+      env: { DOCS_MCP_TOKEN: 'swordfish' },
+    });
+    const entry = JSON.stringify(parse(client, stdout)[wrapper].docs);
+    expect([
+      entry.includes(url),
+      entry.includes('TOKEN'),
+      `${stdout}${stderr}`.includes('swordfish'),
+    ]).toEqual([true, true, false]);
+  },
+);
