@@ -9,11 +9,12 @@ export default defineConfig({
         test: {
           name: 'main',
           include: ['test/**/*.test.js'],
-          exclude: ['test/interop/**'],
+          exclude: ['test/interop/**', 'test/package/**'],
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },
       },
+      { test: { name: 'package', include: ['test/package/*.test.js'], testTimeout: 600_000 } },
       { test: { name: 'interop', include: ['test/interop/*.test.js'], testTimeout: 180_000 } },
     ],
   },

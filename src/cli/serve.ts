@@ -65,5 +65,5 @@ async function showStartUp(service: Service): Promise<void> {
   log(`Found ${count((await library.listKnown()).length, 'document')}.`);
   if (!service.settings.search) return;
   await (await import('./terminal.js')).indexWithProgress(library);
-  if ((await library.status()).search === 'ready') log('Search is ready.');
+  log((await library.status()).searchFailure ?? 'Search is ready.');
 }

@@ -4,7 +4,7 @@ import type { Update } from '../search/protocol.js';
 import { SearchIndex } from '../search/search-index.js';
 import { breathe, finishesWithin, isSliceSpent } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
-import { log, logBug } from '../support/log.js';
+import { logBug } from '../support/log.js';
 import { fileTypeOf } from '../text/file-types.js';
 import type { IndexSources } from './index-sources.js';
 import type { Shelf } from './shelf.js';
@@ -187,8 +187,6 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
           'unavailable',
           'Search stopped on an unexpected error. Restart the server; its log has the details.',
         );
-    if (this.#isClosed) return;
-    if (!isExplained) logBug(error);
-    else if (error.problem === 'unavailable') log(error.message);
+    if (!this.#isClosed && !isExplained) logBug(error);
   }
 }

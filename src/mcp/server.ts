@@ -7,8 +7,8 @@ import type { Loaded, ServeSettings, Service } from './service.js';
 
 const MAX_SUBSCRIPTIONS = 10_000;
 
-/** The MCP server for one client. `subscribed` collects the URIs that a 2025-era client subscribes to. */
-export function createServer(service: Service, subscribed = new Set<string>()): Server {
+/** The MCP server for one client. A 2025-era one comes with a set, to collect the URIs it subscribes to. */
+export function createServer(service: Service, subscribed?: Set<string>): Server {
   const { settings } = service;
   const isWatching = settings.watch.mode !== 'off';
   const server = new Server(
@@ -20,6 +20,8 @@ export function createServer(service: Service, subscribed = new Set<string>()): 
         prompts: {},
         tools: {},
         completions: {},
+        // Logs go to stderr, but 2025-era conformance requires that setting a level succeeds.
+        ...(subscribed && { logging: {} }),
       },
     },
   );
@@ -65,7 +67,7 @@ export function createServer(service: Service, subscribed = new Set<string>()): 
       signal,
     ),
   );
-  if (!isWatching) return server;
+  if (!isWatching || !subscribed) return server;
 
   server.setRequestHandler('resources/subscribe', ({ params: { uri } }) => {
     const subscribe = async ({ handlers, library }: Loaded): Promise<Record<string, never>> => {

@@ -73,20 +73,15 @@ export class SearchIndex {
 
   /** A document that exhausts the analyser is indexed by name, and costs the others nothing. */
   async #prepare(updates: readonly Update[]): Promise<Prepared[]> {
-    try {
-      return (await this.#analyser.call('default', updates)) as Prepared[];
-    } catch (error) {
-      const [first, ...others] = updates;
-      if (
-        this.#isClosed ||
-        !first ||
-        (others.length === 0 && (!first.source || first.source.kind === 'name-only'))
-      )
-        throw error;
-      const retries: Update[] =
-        others.length > 0 ? [...updates] : [{ version: '', ...first, source: { kind: 'name-only' } }];
-      return (await Promise.all(retries.map((update) => this.#prepare([update])))).flat();
-    }
+    const analyse = (some: readonly Update[]): Promise<Prepared[]> =>
+      this.#isClosed
+        ? Promise.reject(stopping())
+        : (this.#analyser.call('default', some) as Promise<Prepared[]>);
+    const alone = (update: Update): Promise<Prepared[]> =>
+      analyse([update]).catch(() =>
+        analyse([update.source ? { ...update, source: { kind: 'name-only' } } : update]),
+      );
+    return analyse(updates).catch(async () => (await Promise.all(updates.map(alone))).flat());
   }
 
   /** Another server holding the cache is no reason to throw it away. */

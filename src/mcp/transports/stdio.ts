@@ -23,7 +23,7 @@ export function serveOverStdio(service: Service): Running {
   let server: Server | undefined;
   const factory = ({ era }: { era: string }): Server => {
     wire.shortcut = era === 'legacy' ? (request) => readPlainFile(service, request) : undefined;
-    return (server = createServer(service, subscribed));
+    return (server = createServer(service, era === 'legacy' ? subscribed : undefined));
   };
   serveStdio(factory, {
     transport: wire,
