@@ -3,5 +3,5 @@ export interface Running {
   /** Resolves when the transport has nobody left to serve. */
   readonly ended: Promise<void>;
   /** Finishes what is in flight, as far as that goes quickly. */
-  stop(): Promise<void>;
+  readonly stop: () => Promise<void>;
 }
