@@ -2,7 +2,7 @@ import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/en
 import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';
 import { globTest } from '../support/globs.js';
-import { blobTypeOf, fileTypeOf } from './file-types.js';
+import { blobTypeOf } from './file-types.js';
 
 /** The readable text of a document. */
 export interface DocumentText {
@@ -45,16 +45,14 @@ export function decode(bytes: Uint8Array, encoding: string): string | undefined 
 export function decodeOrExplain(id: string, bytes: Uint8Array, encoding: string): string {
   const text = decode(bytes, encoding);
   if (text !== undefined) return text;
-  const hasNul = bytes.includes(0);
-  if (hasNul && !/^text\/|json|xml/.test(blobTypeOf(id)) && !fileTypeOf(id).conversion) throw notText(id);
   const marked = getBOMEncoding(bytes);
-  const example = quote(`${id}=${hasNul ? 'utf-16le' : 'windows-1252'}`);
-  throw new DocsError(
-    'undecodable',
-    marked
-      ? `${quote(id)} is not ${marked.toUpperCase()} text, though its byte order mark says so. Save it again as UTF-8.`
-      : `${quote(id)} is not ${encoding.toUpperCase()} text. Save it as UTF-8, or name its encoding with --encoding, as in --encoding ${example}.`,
-  );
+  const hasNul = !marked?.startsWith('utf-16') && bytes.includes(0);
+  if (hasNul && !/^text\/|json|xml/.test(blobTypeOf(id))) throw notText(id);
+  const option = (name: string): string => `--encoding ${quote(`${id}=${name}`)}`;
+  let advice = `. Save it as UTF-8, or name its encoding with --encoding, as in ${option('windows-1252')}.`;
+  if (marked) advice = ', though its byte order mark says so. Save it again as UTF-8.';
+  if (hasNul) advice = `: it holds NUL bytes. Remove them or, if it is UTF-16 with no byte order mark, pass ${option('utf-16le')}.`;
+  throw new DocsError('undecodable', `${quote(id)} is not ${(marked ?? encoding).toUpperCase()} text${advice}`);
 }
 
 export function notText(id: string): DocsError {

@@ -84,6 +84,11 @@ test('text in another encoding is never garbled', async () => {
   }
 });
 
+test('a stray NUL is named as the cause', async () => {
+  const session = await serveFiles({ 'a.md': 'one\0two' });
+  await expect(session.text('a.md', 'text')).rejects.toThrow('holds NUL bytes');
+});
+
 test('--encoding applies by glob, and a byte order mark still wins', async () => {
   const files = {
     'old/a.csv': LATIN,
