@@ -35,6 +35,8 @@ export class Directory {
   identity = '';
   /** Names of the links followed here, whose targets no watcher of this directory sees. */
   links: Set<string> | undefined;
+  /** Unknown names that file events have reported since the last look. */
+  reported: Set<string> | undefined;
   ignoreRules: readonly IgnoreRules[] = [];
   ignoreVersion = '';
   /** Set when the directory is hidden, and entered only for what a `!` line names inside it. */
@@ -50,6 +52,11 @@ export class Directory {
 
   get root(): Directory {
     return this.parent?.root ?? this;
+  }
+
+  /** chokidar takes a backslash for a separator on every system. */
+  get isWatchable(): boolean {
+    return sep === '\\' || !this.path.includes('\\');
   }
 
   pathOf(name: string): string {

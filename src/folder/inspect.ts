@@ -51,6 +51,14 @@ export function inspect(directory: Directory, name: string, judge: Judge, follow
   return { kind: 'directory', path, identity: identityOf(path, stats), hiddenAs: verdict?.reason };
 }
 
+export function isAbsent(directory: Directory, name: string): boolean {
+  try {
+    return !name.includes('\ufffd') && !lstatSync(directory.pathOf(name), { throwIfNoEntry: false });
+  } catch {
+    return false;
+  }
+}
+
 /** Looks at the served folder itself, which may be a link and may have gone. */
 export function inspectRoot(given: string): { path: string; identity: string } | undefined {
   try {

@@ -1,18 +1,28 @@
-import { sep } from 'node:path';
-import { normalize } from 'node:path/posix';
+import { resolve, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { errorCode } from '../support/errors.js';
 import { logDetail } from '../support/log.js';
 import type { Catalog } from './catalog.js';
-import { Directory } from './directory.js';
+import type { Directory } from './directory.js';
+import { queueEvent } from './events.js';
 
 // One handle covers a whole tree on these systems. Linux needs one for each directory.
 const IS_RECURSIVE = process.platform === 'darwin' || process.platform === 'win32';
+/** chokidar lists what it is given all at once, and a whole tree would stall the process. */
+const GROUP_DIRECTORIES = 64;
+const GROUP_ENTRIES = 1000;
 
 export interface NativeWatchListener {
   /** Something was queued in the catalog. */
   hinted(): void;
   failed(code: string): void;
+}
+
+/** Directories that share a chokidar instance, since one for each would cost too much memory. */
+interface Group {
+  readonly members: ReadonlyMap<string, Directory>;
+  readonly watcher: FSWatcher;
+  readonly release: () => void;
 }
 
 /**
@@ -22,7 +32,7 @@ export interface NativeWatchListener {
 export class NativeWatch {
   readonly #catalog: Catalog;
   readonly #listener: NativeWatchListener;
-  readonly #watchers = new Map<Directory, { watcher: FSWatcher; release: () => void }>();
+  readonly #groups = new Map<Directory, Group>();
   readonly #waiting = new Set<Directory>();
   #attaching: Promise<void> | undefined;
   #isClosed = false;
@@ -43,42 +53,65 @@ export class NativeWatch {
   close(): void {
     this.#isClosed = true;
     this.#waiting.clear();
-    for (const directory of this.#watchers.keys()) this.#detach(directory);
+    for (const directory of this.#groups.keys()) this.#detach(directory);
   }
 
   #enlist(directory: Directory): void {
     this.#detach(directory);
     const { parent } = directory;
     const isCovered = IS_RECURSIVE && parent && !parent.links?.has(directory.name);
-    if (this.#isClosed || isCovered || (!parent && directory.identity === '')) return;
+    if (this.#isClosed || isCovered || !directory.isWatchable || (!parent && directory.identity === ''))
+      return;
     this.#waiting.add(directory);
     this.#attaching ??= this.#attachWaiting();
   }
 
+  /** chokidar's `unwatch` ignores a path for good, so the rest of the group is attached anew instead. */
   #detach(directory: Directory): void {
-    const attached = this.#watchers.get(directory);
     this.#waiting.delete(directory);
-    this.#watchers.delete(directory);
-    attached?.release();
-    attached?.watcher.close().catch(() => {});
+    const group = this.#groups.get(directory);
+    if (!group) return;
+    group.release();
+    group.watcher.close().catch(() => {});
+    for (const member of group.members.values()) this.#groups.delete(member);
+    for (const member of group.members.values()) if (member !== directory) this.#enlist(member);
   }
 
-  /** One at a time: chokidar lists what it is given, and a whole tree at once stalls the process. */
   async #attachWaiting(): Promise<void> {
-    for (const directory of this.#waiting) {
-      this.#waiting.delete(directory);
-      await this.#attach(directory);
+    // Lets the step that found one directory find its siblings too.
+    await Promise.resolve();
+    while (this.#waiting.size > 0) {
+      const members = this.#takeGroup();
+      await this.#attach(members);
       // Whatever happened between the scan and now raised no event.
-      for (const unseen of IS_RECURSIVE ? directory.subtree() : [directory]) this.#catalog.queue(unseen);
+      for (const member of members.values()) {
+        for (const unseen of IS_RECURSIVE ? member.subtree() : [member]) this.#catalog.queue(unseen);
+      }
       void this.#catalog.drain();
     }
     this.#attaching = undefined;
   }
 
-  #attach(directory: Directory): Promise<void> {
-    const own = normalize(directory.path.replaceAll(sep, '/'));
-    const watcher = watch(directory.path, {
-      ignored: (path) => normalize(path).length > own.length,
+  /** All of one depth, so that chokidar never takes a member for an entry of another. */
+  #takeGroup(): Map<string, Directory> {
+    const members = new Map<string, Directory>();
+    let depth: number | undefined;
+    let entries = 0;
+    for (const directory of this.#waiting) {
+      const ownDepth = directory.path.split(sep).length;
+      entries += directory.entries.size;
+      const isFull = members.size === GROUP_DIRECTORIES || entries > GROUP_ENTRIES;
+      if (members.size > 0 && (isFull || ownDepth !== depth || members.has(directory.path))) break;
+      depth = ownDepth;
+      members.set(directory.path, directory);
+      this.#waiting.delete(directory);
+    }
+    return members;
+  }
+
+  #attach(members: ReadonlyMap<string, Directory>): Promise<void> {
+    const watcher = watch([...members.keys()], {
+      ignored: (path) => !members.has(resolve(path)),
       ...(IS_RECURSIVE ? {} : { depth: 0 }),
       ignoreInitial: true,
       ignorePermissionErrors: true,
@@ -86,37 +119,29 @@ export class NativeWatch {
       atomic: false,
     });
     return new Promise((release) => {
-      this.#watchers.set(directory, { watcher, release });
+      const group = { members, watcher, release };
+      for (const member of members.values()) this.#groups.set(member, group);
       watcher.on('ready', release);
-      watcher.on('raw', (event, path) => this.#hint(directory, event, path));
-      watcher.on('error', (error) => this.#onError(directory, error));
-      // chokidar would then poll only this directory's own date, and miss every edit.
+      watcher.on('raw', (event, path, details) => {
+        const watched = members.get(resolve((details as { watchedPath?: string }).watchedPath ?? ''));
+        if (watched) this.#hint(watched, event, path);
+      });
+      watcher.on('error', (error) => this.#onError(error, members.values()));
+      // chokidar would then poll only each directory's own date, and miss every edit.
       if (watcher.options.usePolling) this.#listener.failed('CHOKIDAR_USEPOLLING');
     });
   }
 
   #hint(watched: Directory, event: string, path: string | null): void {
-    let directory = watched;
-    const names = path ? path.split(sep) : [];
-    if (names.length === 0) for (const below of watched.subtree()) this.#catalog.queue(below);
-    for (const [depth, name] of names.entries()) {
-      const entry = directory.entries.get(name);
-      if (entry instanceof Directory && depth < names.length - 1) {
-        directory = entry;
-        continue;
-      }
-      // A directory made again under the same name can look the same, but its old watch is dead.
-      if (entry instanceof Directory && event === 'rename') entry.identity = '';
-      this.#catalog.queue(directory, [name]);
-      break;
-    }
+    queueEvent(this.#catalog, watched, event, path);
     this.#listener.hinted();
   }
 
-  #onError(directory: Directory, error: unknown): void {
+  #onError(error: unknown, members: Iterable<Directory>): void {
     const code = errorCode(error);
+    // The exceptions concern one path, and say nothing of the watches.
     if (!['', 'ELOOP', 'ENAMETOOLONG'].includes(code)) return this.#listener.failed(code);
     logDetail(`watcher: ${String(error)}`);
-    this.#hint(directory, 'change', null);
+    for (const member of members) this.#hint(member, 'change', null);
   }
 }

@@ -4,9 +4,11 @@ import { errorCode } from '../support/errors.js';
 import { Directory, identityOf, isDocument } from './directory.js';
 import { type ChangeSet, isSameVersion, toDocument } from './document.js';
 import { findIgnoreFiles, type IgnoreFile, loadIgnoreRules, statIfPossible } from './ignore-files.js';
-import { inspect, inspectRoot, type Sighting } from './inspect.js';
+import { inspect, inspectRoot, isAbsent, type Sighting } from './inspect.js';
 import type { Root } from './roots.js';
 import type { Visibility } from './visibility.js';
+
+const FEW = 10;
 
 /** What reconciling a directory reveals about others. */
 export interface Consequences {
@@ -45,11 +47,17 @@ export class Reconciler {
     only: ReadonlySet<string> | undefined,
     changes: ChangeSet,
   ): Promise<void> {
-    let names: Iterable<string> = only ?? [];
+    // An editor's temporary file is gone by now, and is no reason to list a large directory.
+    const { reported } = directory;
+    directory.reported = undefined;
+    const isPassing = (name: string): boolean =>
+      reported?.has(name) === true && !directory.entries.has(name) && isAbsent(directory, name);
+    let names = [...(only ?? [])];
+    if (names.length <= FEW) names = names.filter((name) => !isPassing(name));
     try {
       const hasNewRules = this.#refreshRules(directory);
       const wanted = hasNewRules || directory.isUnreadable ? undefined : only;
-      if (!wanted || [...wanted].some((name) => needsListing(directory, name))) {
+      if (!wanted || names.some((name) => needsListing(directory, name))) {
         const listed = await readdir(directory.path);
         if (directory.entries.size > 0) this.#keepOnly(directory, new Set(listed), changes);
         names = wanted ? listed.filter((name) => wanted.has(name) || !directory.entries.has(name)) : listed;

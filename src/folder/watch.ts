@@ -102,6 +102,7 @@ export class Watch extends EventEmitter<{ state: [] }> {
   #checkUnwatched(): Promise<void> {
     this.#catalog.queue(this.#catalog.top, []);
     for (const directory of this.#catalog.directories) {
+      if (!directory.isWatchable) this.#catalog.queue(directory);
       if (directory.links || directory.isUnreadable) this.#catalog.queue(directory, directory.links ?? []);
     }
     return this.#catalog.drain();

@@ -51,8 +51,12 @@ export function decodeOrExplain(id: string, bytes: Uint8Array, encoding: string)
   const option = (name: string): string => `--encoding ${quote(`${id}=${name}`)}`;
   let advice = `. Save it as UTF-8, or name its encoding with --encoding, as in ${option('windows-1252')}.`;
   if (marked) advice = ', though its byte order mark says so. Save it again as UTF-8.';
-  if (hasNul) advice = `: it holds NUL bytes. Remove them or, if it is UTF-16 with no byte order mark, pass ${option('utf-16le')}.`;
-  throw new DocsError('undecodable', `${quote(id)} is not ${(marked ?? encoding).toUpperCase()} text${advice}`);
+  if (hasNul)
+    advice = `: it holds NUL bytes. Remove them or, if it is UTF-16 with no byte order mark, pass ${option('utf-16le')}.`;
+  throw new DocsError(
+    'undecodable',
+    `${quote(id)} is not ${(marked ?? encoding).toUpperCase()} text${advice}`,
+  );
 }
 
 export function notText(id: string): DocsError {

@@ -12,13 +12,15 @@ import { BIN } from '../support/session.js';
 async function expectListAfter(session, ids, change) {
   await session.hearAfter('list', change);
   await session.until(async () => String(await session.ids()) === String(ids));
+  // The routine rescan would make up for any lost event in the end.
+  expect(session.stderr.text).not.toContain('routine');
 }
 
 describe.each([
   ['native', []],
   ['polling', ['--poll-interval', '20']],
 ])('%s watching', (watch, flags) => {
-  const args = ['--no-search', ...flags];
+  const args = ['--no-search', '--verbose', ...flags];
   const watching = async (files) => (await serveFiles(files, { args })).settled();
 
   test('three saves by write-then-rename are three updates, and leave no temporary file', async () => {
@@ -66,6 +68,15 @@ describe.each([
       write(folder, { x: '', 'z/b/f.md': '' });
     });
     expect(await session.text('x')).toBe('');
+  });
+
+  test.runIf(IS_POSIX)('directories with odd names are watched', async () => {
+    const names = ['back\\slash', '!bang', 'star*', 'new\nline', 'same/same'];
+    const session = await watching(Object.fromEntries(names.map((name) => [`${name}/a.md`, ''])));
+    for (const name of names)
+      await session.hearAfter('list', () => write(session.folder, { [`${name}/a.md`]: 'x' }));
+    expect(Object.values(await session.json('docs://stats'))).toEqual([1, 1, 1, 1, 1]);
+    expect(session.stderr.text).not.toContain('routine');
   });
 
   test('edits to ignore files hide and show documents, above the folder too', async () => {

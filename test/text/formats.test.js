@@ -91,6 +91,7 @@ test('a file with no text to be had names the cause, and the server goes on', as
     'scan.pdf': [pdf(['', '']), /no text.*scanned.*OCR/],
     'cut.pdf': [pdf([WORDS]).subarray(0, 200), /truncated/],
     'cut.docx': [docx(WORDS).subarray(0, 200), /truncated/],
+    'cut.rtf': ['{\\rtf1 {\\b Marigold} seed \\} and', /truncated/],
     'cut.ipynb': ['{"cells": [', /truncated/],
     'zero.xlsx': ['', /truncated/],
     'blank.docx': [docx(''), /has no text/],

@@ -11,9 +11,10 @@ import { stopping } from '../../support/errors.js';
 import { ListenedUris } from '../subscriptions.js';
 
 /** Each request in hand may hold a whole file in memory. */
-const MAX_IN_HAND = 16;
+const MAX_IN_HAND = 12;
 /** When none of them has finished for a while, more are let in, so that slow ones don't block quick ones. */
-const MAX_IN_HAND_WHEN_SLOW = 128;
+const MAX_IN_HAND_WHEN_SLOW = 64;
+const SLOW_STEP = 4;
 const SLOW_MS = 100;
 const MAX_WAITING = 10_000;
 
@@ -114,7 +115,7 @@ export class StdioWire implements Transport {
     if (this.#waiting.length === 0 || this.#stdout.writableNeedDrain) return;
     this.#slowTimer ??= setTimeout(() => {
       this.#slowTimer = undefined;
-      this.#admit(Math.min(MAX_IN_HAND_WHEN_SLOW, this.#inHand.size + MAX_IN_HAND));
+      this.#admit(Math.min(MAX_IN_HAND_WHEN_SLOW, this.#inHand.size + SLOW_STEP));
     }, SLOW_MS);
   }
 

@@ -1,0 +1,22 @@
+import { sep } from 'node:path';
+import type { Catalog } from './catalog.js';
+import { Directory } from './directory.js';
+
+/** Queues what a file event concerns. Its path is relative to the watched directory, and may be missing. */
+export function queueEvent(catalog: Catalog, watched: Directory, event: string, path: string | null): void {
+  let directory = watched;
+  const names = path ? path.split(sep) : [];
+  if (names.length === 0) for (const below of watched.subtree()) catalog.queue(below);
+  for (const [depth, name] of names.entries()) {
+    const entry = directory.entries.get(name);
+    if (entry instanceof Directory && depth < names.length - 1) {
+      directory = entry;
+      continue;
+    }
+    // A directory made again under the same name can look the same, but its old watch is dead.
+    if (entry instanceof Directory && event === 'rename') entry.identity = '';
+    if (!entry) (directory.reported ??= new Set()).add(name);
+    catalog.queue(directory, [name]);
+    break;
+  }
+}
