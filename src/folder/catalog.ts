@@ -109,7 +109,11 @@ export class Catalog extends EventEmitter<CatalogEvents> {
 
   #next(): Directory | undefined {
     if (this.#isClosed) return undefined;
-    return this.#toLookAt.keys().next().value ?? this.#toRead.values().next().value;
+    const first = this.#toLookAt.keys().next().value ?? this.#toRead.values().next().value;
+    // Whatever is queued above a directory may hide it, so that comes first.
+    return (
+      first && [...first.lineage()].findLast((above) => this.#toLookAt.has(above) || this.#toRead.has(above))
+    );
   }
 
   async #work(): Promise<void> {

@@ -18,6 +18,7 @@ export class Folder {
   readonly watch: Watch;
   readonly #followsLinks: boolean;
   #isScanned = false;
+  #scannedAt = Number.NEGATIVE_INFINITY;
 
   constructor(root: Root, visibility: VisibilityOptions, watch: WatchOptions) {
     this.root = root;
@@ -38,10 +39,15 @@ export class Folder {
     return this.#isScanned && this.catalog.top.identity === '';
   }
 
-  /** Takes in what is known to have changed; with no watcher to know it, scans. */
-  async catchUp(): Promise<void> {
+  /** Takes in what is known to have changed; with no watcher to know it, scans unless a scan is that recent. */
+  async catchUp(recentMs = 0): Promise<void> {
     if (!this.#isScanned) return this.scanned();
-    if (this.watch.state === 'off') return this.catalog.scan();
+    if (this.watch.state === 'off') {
+      if (performance.now() - this.#scannedAt < recentMs) return;
+      await this.catalog.scan();
+      this.#scannedAt = performance.now();
+      return;
+    }
     // A client's own write raised its event before its request arrived: let that event in.
     await setImmediate();
     await finishesWithin(this.catalog.drain(), CATCH_UP_MS);

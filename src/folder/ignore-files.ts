@@ -2,6 +2,7 @@ import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import ignore, { type Ignore } from 'ignore';
+import { composed } from '../support/unicode.js';
 import { versionKey } from './document.js';
 
 /** An ignore file that exists on disk. */
@@ -15,7 +16,7 @@ export interface IgnoreFile {
 
 export interface IgnoreRules extends IgnoreFile {
   readonly matcher: Ignore;
-  /** The `!` lines, without the mark. */
+  /** The `!` lines, without the mark or a leading slash. */
   readonly exceptions: readonly string[];
 }
 
@@ -47,8 +48,10 @@ export function findIgnoreFiles(directory: string, isRoot: boolean, useGit: bool
 /** Throws when a file can't be read, so that the caller hides the directory rather than leak from it. */
 export function loadIgnoreRules(files: readonly IgnoreFile[]): IgnoreRules[] {
   const all = files.map((file): IgnoreRules => {
-    const lines = legacyHookDecode(readFileSync(file.path)).split(/\r\n?|\n/);
-    const exceptions = lines.filter((line) => line.startsWith('!')).map((line) => line.slice(1).trimEnd());
+    const lines = composed(legacyHookDecode(readFileSync(file.path))).split(/\r\n?|\n/);
+    const exceptions = lines
+      .filter((line) => line.startsWith('!'))
+      .map((line) => line.replace(/^!\/?/, '').trimEnd());
     return { ...file, exceptions, matcher: newMatcher().add(lines) };
   });
   const verdicts = all.filter((rules) => rules.wayDown).map((rules) => rules.matcher.test(rules.wayDown));

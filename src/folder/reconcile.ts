@@ -140,6 +140,7 @@ export class Reconciler {
       if (isDocument(known)) changes.removed.push(known);
       const child = known instanceof Directory ? known : new Directory(directory, name);
       directory.entries.set(name, child);
+      if (child.hiddenAs !== seen.hiddenAs) this.#then.needsReading(child);
       child.hiddenAs = seen.hiddenAs;
       this.#place(child, seen);
     } else {

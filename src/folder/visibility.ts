@@ -1,7 +1,7 @@
 import { relative, sep } from 'node:path';
 import type { Ignore } from 'ignore';
 import { globTest, type PathTest } from '../support/globs.js';
-import { fileName } from '../support/paths.js';
+import { composed } from '../support/unicode.js';
 import type { Directory, SkipReason } from './directory.js';
 import { type IgnoreRules, newMatcher } from './ignore-files.js';
 import { isGitName, isLitterName, isSecretName } from './names.js';
@@ -53,7 +53,9 @@ export class Visibility {
     const layers = layersOf(directory);
     const docs = layers.filter((layer) => layer.rules.kind === 'docs');
     const git = layers.filter((layer) => layer.rules.kind === 'git');
-    return (name, isDirectory) => {
+    return (spelling, isDirectory) => {
+      // Rules are typed composed, and macOS often stores names decomposed.
+      const name = composed(spelling);
       const path = directory.relative + name;
       const entry = isDirectory ? `${name}/` : name;
       if (isGitName(name)) return { reason: 'git-directory' };
@@ -88,7 +90,7 @@ export function judgeLinkTarget(root: Directory, target: string): SkipReason | u
 function layersOf(directory: Directory): Layer[] {
   return [...directory.lineage()].flatMap((owner) =>
     owner.ignoreRules.toReversed().map((rules) => {
-      const way = rules.wayDown + directory.relative.slice(owner.relative.length);
+      const way = composed(rules.wayDown + directory.relative.slice(owner.relative.length));
       const matcher = newMatcher().add(rules.matcher);
       if (way === '' || !matcher.ignores(way)) return { rules, matcher, way };
       // A stronger file brought this directory back, so only rules for its entries still count here.
@@ -108,15 +110,10 @@ function isIgnored(layers: readonly Layer[], entry: string): boolean | undefined
 }
 
 function isNamedExactly(layers: readonly Layer[], name: string): boolean {
-  return layers.some(({ rules, way }) =>
-    rules.exceptions.some(
-      (line) => !/[*?[]/.test(fileName(line)) && (line === name || line.replace(/^\//, '') === way + name),
-    ),
-  );
+  // Unlike in git, `!.env` is that one file, not every `.env` below.
+  return layers.some(({ rules, way }) => rules.exceptions.includes(way + name));
 }
 
 function hasExceptionInside(layers: readonly Layer[], entry: string): boolean {
-  return layers.some(({ rules, way }) =>
-    rules.exceptions.some((line) => line.replace(/^\//, '').startsWith(way + entry)),
-  );
+  return layers.some(({ rules, way }) => rules.exceptions.some((line) => line.startsWith(way + entry)));
 }

@@ -20,6 +20,8 @@ export type { SkipReason } from '../folder/directory.js';
 export { type ChangeSet, changedDocuments, type Document } from '../folder/document.js';
 export { abandonReads } from '../folder/read.js';
 
+/** Without a watcher, one scan serves the keystrokes of this long. */
+const TYPING_MS = 2000;
 const MAX_PREVIEWED_BYTES = 2 * MIB;
 
 /** The served documents: the one object that the MCP server and the commands talk to. */
@@ -114,11 +116,10 @@ export class Library {
   }
 
   async complete(typed: string, limit: number): Promise<Matches> {
-    return completions(
-      await (this.#settings.watch.mode === 'off' ? this.listKnown() : this.list()),
-      typed,
-      limit,
-    );
+    await this.#shelf.catchUp(TYPING_MS);
+    const { ids, total } = await completions(this.#shelf.documents, typed, limit);
+    const served = this.#settings.watch.mode === 'off' ? await this.#reader.stillServed(ids) : ids;
+    return { ids: served, total: total - ids.length + served.length };
   }
 
   async search(request: SearchRequest): Promise<SearchResult> {

@@ -44,9 +44,9 @@ export class Shelf extends EventEmitter<ShelfEvents> {
   });
 
   /** Waits for the first scan, and after that for changes already under way. */
-  async catchUp(): Promise<void> {
+  async catchUp(recentMs = 0): Promise<void> {
     if (!this.isScanned) return this.scanned();
-    await Promise.all(this.folders.map((folder) => folder.catchUp()));
+    await Promise.all(this.folders.map((folder) => folder.catchUp(recentMs)));
     if (this.#overflow) throw this.#overflow;
   }
 

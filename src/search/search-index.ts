@@ -119,7 +119,7 @@ export class SearchIndex {
   }
 }
 
-/** The reason is shown to clients. */
+/** The reason is shown to clients, so it ends before the first path. */
 function withoutPaths(message: string): string {
-  return (message.split('\n')[0] ?? '').replace(/(?<![\w@])(?:[A-Za-z]:\\|\/)[^'"]*/g, '…');
+  return message.replace(/(?:\n|(?<![\w@])(?:[A-Za-z]:\\|[/\\])).*/s, '').replace(/[\s:'"]+$/, '');
 }

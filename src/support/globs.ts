@@ -1,4 +1,6 @@
+import { sep } from 'node:path';
 import picomatch from 'picomatch';
+import { composed } from './unicode.js';
 
 export type PathTest = (path: string) => boolean;
 
@@ -8,12 +10,12 @@ export type PathTest = (path: string) => boolean;
  */
 export function globTest(globs: readonly string[]): PathTest {
   const patterns = globs.flatMap((glob) => {
-    const trimmed = glob.replace(/\/+$/, '');
-    // Parentheses are common in file names, and picomatch would read them as a regular expression.
-    const bare = trimmed.replace(/^\.?\//, '').replace(/(?<!\\)[()|]/g, '[$&]');
+    const trimmed = composed(sep === '\\' ? glob.replaceAll(sep, '/') : glob).replace(/\/+$/, '');
+    // These are common in file names, and picomatch would read them as a regular expression.
+    const bare = trimmed.replace(/^\.?\//, '').replace(/(?<!\\)[()|+]/g, '\\$&');
     const anchored = trimmed.includes('/') ? bare : `**/${bare}`;
     return bare === '' || bare === '.' ? ['**'] : [anchored, `${anchored}/**`];
   });
   const matches = picomatch(patterns, { dot: true, nonegate: true, windows: false, flags: 's' });
-  return (path) => matches(path);
+  return (path) => matches(composed(path));
 }

@@ -1,5 +1,9 @@
 const NON_ASCII = /[^\x00-\x7f]/;
 
+export function composed(text: string): string {
+  return NON_ASCII.test(text) ? text.normalize('NFC') : text;
+}
+
 /** Equates spellings that look alike: composed and decomposed accents, narrow and plain spaces. */
 export function foldForm(text: string): string {
   return NON_ASCII.test(text) ? text.normalize('NFKC') : text;

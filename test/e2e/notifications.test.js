@@ -64,6 +64,7 @@ describe.each(WAYS)('notifications over $transport, $era era', (way) => {
     expect([await session.text('a.md'), await session.text('deep/b.md')]).toEqual(['two', 'new']);
     expect(await session.ids()).toEqual(['a.md', 'c.md', 'deep/b.md']);
     write(session.folder, { '.gitignore': 'deep/' });
+    expect((await session.complete('')).values).toEqual(['a.md', 'c.md']);
     await expect(session.text('deep/b.md')).rejects.toThrow('not found');
   });
 });

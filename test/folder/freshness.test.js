@@ -90,6 +90,18 @@ describe.each([
     await expect(session.text('a.md')).rejects.toThrow('not found');
   });
 
+  test('a new ignore rule holds when a file below it changes at the same time', async () => {
+    const session = await watching({
+      '.docsignore': '!a/b/keep.md',
+      'a/b/keep.md': '',
+      'a/b/private.md': '',
+    });
+    await expectListAfter(session, ['a/b/keep.md'], () =>
+      write(session.folder, { 'a/b/keep.md': 'edited', '.gitignore': 'a/' }),
+    );
+    await expect(session.text('a/b/private.md')).rejects.toThrow('not found');
+  });
+
   test('the folder can vanish and return', async () => {
     const session = await watching({ 'sub/a.md': '' });
     await expectListAfter(session, [], () => remove(session.folder));

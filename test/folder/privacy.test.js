@@ -168,6 +168,7 @@ describe('the visibility rule', () => {
         '.github/guide.md',
         '.github/ci.yml',
         '.env.example',
+        'prod/.env.example',
         '.git/config',
       ),
       '.gitignore': 'build/\nout/\n*.log',
@@ -180,6 +181,14 @@ describe('the visibility rule', () => {
       'docs/.notes.md',
       'out/api.md',
     ]);
+  });
+
+  test('rules typed composed hide names stored decomposed', async () => {
+    const folder = makeFolder({
+      ...empty('a.md', 're\u0301sume\u0301.md', 'prive\u0301/b.md', 'c++/c.md'),
+      '.gitignore': 'résumé.md',
+    });
+    expect(await listOf(folder, '--exclude', 'privé', '--exclude', 'c++')).toEqual(['a.md']);
   });
 
   test('agrees with git about nested, parent and info/exclude rules', async () => {

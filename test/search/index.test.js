@@ -186,13 +186,13 @@ describe('the cache', () => {
   });
 
   test('a home that cannot be written to ends in an index in memory', async () => {
-    const home = makeFolder({ file: '' });
+    const home = makeFolder({ "o'brien": '' });
     const session = await (
-      await serveFiles({ 'a.md': 'marigold' }, { env: { XDG_CACHE_HOME: join(home, 'file') } })
+      await serveFiles({ 'a.md': 'marigold' }, { env: { XDG_CACHE_HOME: join(home, "o'brien") } })
     ).settled();
     expect(await found(session, 'marigold')).toEqual(['a.md']);
     const { cacheFailure } = await session.status();
-    expect([typeof cacheFailure, cacheFailure.includes(home)]).toEqual(['string', false]);
+    expect([typeof cacheFailure, /brien|docs-mcp/.test(cacheFailure)]).toEqual(['string', false]);
   });
 
   test('is never put inside a served folder', async () => {
