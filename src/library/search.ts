@@ -7,7 +7,7 @@ import { formatNumber } from '../support/format.js';
 import { isIndexedByNameOnly } from './index-sources.js';
 import type { Indexer } from './indexer.js';
 import type { Reader } from './reader.js';
-import { selectByGlob, selectByPath } from './select.js';
+import { selectByPath } from './select.js';
 import type { Shelf } from './shelf.js';
 
 export interface SearchRequest {
@@ -59,7 +59,7 @@ export class Search {
       throw new DocsError('bad-request', `The query has ${lengths}. Shorten it to its key words.`);
     }
     await this.#shelf.catchUp();
-    const ids = path ? await this.#idsIn(path) : undefined;
+    const ids = path ? (await selectByPath(this.#shelf.documents, path)).map(({ id }) => id) : undefined;
     await this.#indexer.waitFor(ids, INDEX_WAIT_MS);
     if (this.#indexer.failure) throw this.#indexer.failure;
 
@@ -72,12 +72,6 @@ export class Search {
       searched: ids?.length ?? this.#shelf.size,
       pending: Math.max(pending, this.#indexer.pending(ids)),
     };
-  }
-
-  async #idsIn(path: string): Promise<string[]> {
-    const { documents } = this.#shelf;
-    const named = await selectByPath(documents, path);
-    return (named.length > 0 ? named : await selectByGlob(documents, path)).map(({ id }) => id);
   }
 
   async #findHits(

@@ -33,6 +33,7 @@ test('browses by folder, by glob and by date', async () => {
     'guides-old/d.md',
     'a.md',
   ]);
+  expect((await list({ glob: '{?,?}+.pdf' })).text).toContain('No documents match');
   expect(await list({ path: '..' })).toMatchObject({
     isError: true,
     text: expect.stringContaining('no documents in'),
@@ -41,6 +42,12 @@ test('browses by folder, by glob and by date', async () => {
     isError: true,
     text: expect.stringContaining('wildcards'),
   });
+});
+
+test('a lone subfolder is opened, and a folder is found by its own name', async () => {
+  const session = await serveFiles(numbered(80, (n) => `docs/part${n % 2}/${n}.md`));
+  expect(idsIn(await session.tool('list_documents'))).toEqual(['docs/part0/', 'docs/part1/']);
+  expect(idsIn(await session.tool('list_documents', { path: 'part1' }))).toHaveLength(40);
 });
 
 test('a big folder shows subfolders with counts, and pages under 8,000 characters', async () => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { outlineOf } from '../../src/text/outline.ts';
 import { NOTES, write } from '../support/folders.js';
 import { serve, serveFiles } from '../support/serve.js';
 
@@ -65,9 +66,26 @@ test.each([
   expect(await read({ section: 'not a heading' })).toMatch(/No section matches.*## C\+\+ \(lines 14-17/s);
   expect(await read({ start_line: 12, end_line: 13 })).toBe('### Notes\ntwo\n');
   expect(await read({ start_line: 20, end_line: 99 })).toBe('four\n');
+  expect(await read({ start_line: 7, end_line: 11 })).toContain('subsections follow, in lines 12-13');
   expect(await read({ start_line: 21 })).toContain('has 20 lines');
   expect(await read({ page: 1 })).toContain('Only PDFs have pages');
   expect(await read({ section: 'Guide', start_line: 1 })).toContain('only one of');
+});
+
+test('a text too long to parse has the same outline', () => {
+  const outline = (text) =>
+    outlineOf('a.md', text).headings.map(({ trail, start, bodyStart }) => ({ trail, start, bodyStart }));
+  for (const guide of [GUIDE, GUIDE.replaceAll('\n', '\r\n')])
+    expect(outline(guide + '\n- item'.repeat(1e6))).toEqual(outline(guide));
+});
+
+test('a section is found by its own anchor', async () => {
+  const session = await serveFiles({ 'a.md': '# <a name="first"></a> One\n# Two {#second}\n' });
+  const read = async (section) => (await session.tool('read_document', { doc_id: 'a.md', section })).text;
+  expect([await read('first'), await read('#second')]).toEqual([
+    '# <a name="first"></a> One\n',
+    '# Two {#second}\n',
+  ]);
 });
 
 test('a long document comes as its beginning, an outline and a cursor', async () => {

@@ -2,7 +2,8 @@ import { DocsError } from '../../support/errors.js';
 import { count, quote } from '../../support/format.js';
 import { foldLoosely } from '../../support/unicode.js';
 import type { DocumentText } from '../../text/decode.js';
-import { type Heading, type Outline, plainHeading } from '../../text/outline.js';
+import { plainHeading } from '../../text/headings.js';
+import type { Heading, Outline } from '../../text/outline.js';
 import type { ReadInput } from './definitions.js';
 import { describeHeading, describeOutline, fitLines } from './describe-outline.js';
 
@@ -12,6 +13,7 @@ export interface Span {
 }
 
 const CHOICES_BUDGET = 3000;
+const OWN_ANCHOR = /(?:\{#|<a (?:name|id)=["'])([^"'}]+)/;
 
 /** The part of a text that a call's section, page or lines pick; all of it by default. */
 export function findSpan(input: ReadInput, { text, pageStarts }: DocumentText, outline: () => Outline): Span {
@@ -69,6 +71,7 @@ function matchingHeadings(section: string, headings: readonly Heading[]): readon
     () => headings.filter(({ text }) => foldLoosely(text) === wanted),
     () => headings.filter(({ trail }) => foldLoosely(` > ${trail.join(' > ')}`).endsWith(` > ${wanted}`)),
     () => withSlug(slugOf(wanted)),
+    () => headings.filter(({ source }) => OWN_ANCHOR.exec(source)?.[1]?.toLowerCase() === wanted),
     // GitHub's anchors for a repeated heading: setup, setup-1, setup-2.
     () => withSlug(slugOf(repeatedSlug)).slice(Number(repeat), Number(repeat) + 1),
   ];

@@ -34,7 +34,7 @@ export async function listDocuments(
   if (inFolder.length === 0 && prefix !== '') {
     throw new DocsError(
       'bad-request',
-      `There are no documents in ${quote(path)}. Call list_documents without a path to see the folders; a pattern goes in glob.`,
+      `There are no documents in ${quote(path)}. Call list_documents without a path to see the folders.`,
     );
   }
   const documents = glob ? await selectByGlob(inFolder, glob, prefix) : inFolder;
@@ -45,7 +45,7 @@ export async function listDocuments(
   }
 
   const isGrouped = !glob && sort === 'name' && documents.length > SMALL_FOLDER;
-  const items = isGrouped ? groupBySubfolder(documents, prefix) : flatItems(documents, sort);
+  const items = isGrouped ? groupBySubfolder(documents) : flatItems(documents, sort);
   const first = firstIndexWhere(
     items,
     ({ rank, id }) => rank > afterRank || (rank === afterRank && id > afterId),
@@ -74,8 +74,10 @@ function flatItems(documents: readonly Document[], sort: string): Item[] {
     .sort((a, b) => a.rank - b.rank);
 }
 
-function groupBySubfolder(documents: readonly Document[], prefix: string): Item[] {
-  const depth = prefix.split('/').length;
+/** Below the deepest folder that holds them all, since showing a lone subfolder would waste a call. */
+function groupBySubfolder(documents: readonly Document[]): Item[] {
+  const [first = [], last = []] = [documents[0], documents.at(-1)].map((document) => document?.id.split('/'));
+  const depth = first.findIndex((name, index) => name !== last[index]) + 1;
   const folders: Array<{ id: string; rank: number; documents: number }> = [];
   const files: Document[] = [];
   for (const document of documents) {

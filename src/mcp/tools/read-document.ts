@@ -24,7 +24,13 @@ export async function readDocument(
   const outline = lazy(() => outlineOf(document.id, text));
   const span = input.cursor ? resume(input.cursor, text) : findSpan(input, readable, outline);
   if (text === '') return [textBlock('[The document is empty.]')];
-  if (span.end - span.start <= settings.maxChars) return [textBlock(text.slice(span.start, span.end))];
+  if (span.end - span.start <= settings.maxChars) {
+    const note = input.end_line && !input.cursor ? subsectionsNote(outline(), span) : '';
+    const whole = [textBlock(text.slice(span.start, span.end))];
+    return note && span.end - span.start + note.length < settings.maxChars
+      ? [...whole, textBlock(note)]
+      : whole;
+  }
 
   const overview = input.cursor
     ? ''
@@ -39,6 +45,13 @@ export async function readDocument(
   const room = settings.maxChars - noteFor(span.end - 1, span.end).length - 2;
   const cut = cutBefore(text, span.start, span.start + room);
   return [textBlock(text.slice(span.start, cut)), textBlock(noteFor(span.start, cut))];
+}
+
+/** A search hit's lines stop where the section's first subsection starts. */
+function subsectionsNote({ headings, lines }: Outline, { start, end }: Span): string {
+  const last = headings.findLast((heading) => heading.start < end);
+  const goesOn = last && last.start >= start && last.end > end && headings.some((next) => next.start === end);
+  return goesOn ? `\n[Its subsections follow, in lines ${lines.covering(end, last.end).join('-')}.]` : '';
 }
 
 function resume(cursor: string, text: string): Span {

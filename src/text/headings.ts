@@ -1,0 +1,66 @@
+import MarkdownIt from 'markdown-it';
+import { clip } from '../support/format.js';
+import type { Lines } from './lines.js';
+
+/** A heading as it stands in the source. */
+export interface Marked {
+  readonly level: number;
+  readonly source: string;
+  readonly start: number;
+  /** Where the heading's own line or lines end. */
+  readonly bodyStart: number;
+}
+
+export const MAX_HEADING = 200;
+/** The parser takes up to a second and 200 MB for each megabyte of short list items. */
+const MAX_PARSED_LENGTH = 200_000;
+const MAX_HEADINGS = 50_000;
+const USUAL_TAG = /^<\/?(a|b|i|em|br|img|span|code|strong|su[bp])\b/i;
+const FENCE_OR_HEADING =
+  /^ {0,3}(?:(`{3,}|~{3,})(.*)|(#{1,6})[ \t]+(.*)|([\p{L}\p{N}].{0,200})(?:\r\n?|\n) {0,3}(=+|-+)[ \t]*$)/gmu;
+
+const inline = new MarkdownIt('commonmark');
+// Inline rules are most of the parser's time, and only headings need them.
+const blocks = new MarkdownIt('commonmark');
+blocks.core.ruler.enableOnly(['normalize', 'block']);
+
+/** The headings of a Markdown text from the offset `from` on, outside code, lists and quotations. */
+export function findHeadings(text: string, from: number, lines: Lines): Marked[] {
+  if (text.length > MAX_PARSED_LENGTH) return scanHeadings(text, from, lines);
+  const [firstLine] = lines.covering(from, from);
+  return blocks.parse(text.slice(from), {}).flatMap(({ type, level: nesting, tag, map }, index, tokens) => {
+    if (type !== 'heading_open' || nesting > 0 || !map) return [];
+    const [start, bodyStart] = [lines.startOf(firstLine + map[0]), lines.startOf(firstLine + map[1])];
+    return { level: Number(tag.slice(1)), source: tokens[index + 1]?.content ?? '', start, bodyStart };
+  });
+}
+
+/** Knows of code fences and nothing else, which is right for nearly every heading. */
+function scanHeadings(text: string, from: number, lines: Lines): Marked[] {
+  const found: Marked[] = [];
+  let openFence = '';
+  for (const match of text.slice(from).matchAll(FENCE_OR_HEADING)) {
+    const [whole, fence, afterFence = '', hashes, title = '', underlined, underline] = match;
+    if (fence && !openFence && !afterFence.includes('`')) openFence = fence;
+    else if (fence?.startsWith(openFence) && afterFence.trim() === '') openFence = '';
+    if (fence || openFence) continue;
+    const start = from + match.index;
+    const [, lastLine] = lines.covering(start, start + whole.length);
+    const level = hashes?.length ?? (underline?.startsWith('=') ? 1 : 2);
+    const source = underlined ?? title.slice(0, 5 * MAX_HEADING).replace(/ #+ *$/, '');
+    if (found.push({ level, source, start, bodyStart: lines.startOf(lastLine + 1) }) === MAX_HEADINGS) break;
+  }
+  return found;
+}
+
+/** A heading as it reads once rendered. */
+export function plainHeading(source: string): string {
+  let plain = source.slice(0, 5 * MAX_HEADING).replace(/\{#[^}]*\}$/, '');
+  if (/[*`[<&\\]|\b_/.test(plain)) {
+    const tokens = inline.parseInline(plain, {})[0]?.children ?? [];
+    // `vector<T>` parses as HTML too, so only the usual tags are dropped.
+    const shown = tokens.filter(({ type, content }) => type !== 'html_inline' || !USUAL_TAG.test(content));
+    plain = shown.map(({ type, content }) => (type.endsWith('break') ? ' ' : content)).join('');
+  }
+  return clip(plain.replace(/\s+/g, ' ').trim(), MAX_HEADING);
+}
