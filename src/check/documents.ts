@@ -1,5 +1,6 @@
 import type { Library } from '../library/library.js';
 import { uriOf } from '../mcp/uris.js';
+import { withoutLinkTargets } from '../search/markup.js';
 import { forEachLimited } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
 import { countCodePoints } from '../support/unicode.js';
@@ -55,7 +56,9 @@ export class DocumentCheck {
     const shouldHaveText = conversion !== undefined || (!isBinary && file.text === undefined);
     const readable = shouldHaveText ? await this.#try(uriOf('text', id)) : file;
     if ('uri' in readable) {
-      const word = this.sample ? undefined : WHOLE_WORD.exec(readable.text?.slice(0, 2000) ?? '')?.[0];
+      const word = this.sample
+        ? undefined
+        : WHOLE_WORD.exec(withoutLinkTargets(readable.text?.slice(0, 2000) ?? ''))?.[0];
       if (word) this.sample = { id, word };
     } else if (readable.problem !== 'binary') findings.warning(readable.message, id);
   }

@@ -57,7 +57,7 @@ export async function checkSearch(
   // Each call waits for the index, and says so while it is still being built.
   for (;;) {
     const { text, isError } = await connection.callTool('search_documents', { query: word, path: id });
-    if (text.startsWith(`${printable(id)}:`)) return undefined;
+    if (`\n${text}`.includes(`\n${printable(id)}:`)) return undefined;
     if (text.includes('[Still indexing')) continue;
     if (isError) findings[text.startsWith('Search is unavailable') ? 'warning' : 'error'](text);
     else findings.error(`A search for ${quote(word)}, which it holds, does not find it. ${SERVER_FAULT}`, id);

@@ -1,8 +1,9 @@
 import type { Hit } from '../library/search.js';
+import { adviceForNoHits, caveatOf, DEFAULT_LIMIT, headlineOf } from '../library/search-wording.js';
 import type { FolderOptions } from '../library/settings.js';
-import { adviceForNoHits, DEFAULT_LIMIT, headlineOf } from '../mcp/tools/search-documents.js';
 import { DocsError } from '../support/errors.js';
 import { printable } from '../support/format.js';
+import { log } from '../support/log.js';
 import { librarySettings } from './options.js';
 import { indexWithProgress, paint, printJson, printLines } from './terminal.js';
 import { withLibrary } from './with-library.js';
@@ -28,6 +29,7 @@ export async function search(query: string, folders: string[], options: Options)
     },
   );
 
+  if (result.postponed > 0) log(caveatOf(result));
   if (options.json) printJson(result.hits.map(toJson));
   else printLines(result.hits.map((hit, index) => `${index > 0 ? '\n' : ''}${describe(hit)}`));
   if (result.hits.length === 0) throw new DocsError('not-found', adviceForNoHits(request, result));

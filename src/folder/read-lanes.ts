@@ -4,8 +4,8 @@ export type Priority = 'request' | 'background';
 
 /** Well under the 256 descriptors that macOS gives a process. */
 const MAX_OPEN_FILES = 32;
-/** Of Node's four file-system threads. */
-const BACKGROUND_THREADS = 2;
+/** Half of Node's file-system threads. */
+const BACKGROUND_THREADS = Math.ceil((Number(process.env.UV_THREADPOOL_SIZE) || 4) / 2);
 
 export class ReadTimeout extends Error {}
 
@@ -22,7 +22,7 @@ interface Running {
  */
 export class ReadLanes {
   readonly #timeoutMs: number;
-  readonly #lanes = { request: new Limiter(MAX_OPEN_FILES), background: new Limiter(BACKGROUND_THREADS) };
+  readonly #lanes = { request: new Limiter(MAX_OPEN_FILES), background: new Limiter(2) };
   readonly #running = new Map<string, Running>();
 
   constructor(timeoutMs: number) {

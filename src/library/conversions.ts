@@ -1,7 +1,7 @@
 import { type Document, versionKey } from '../folder/document.js';
 import type { FileContent } from '../folder/read.js';
 import type { Converter } from '../text/convert/converter.js';
-import type { ConversionResult } from '../text/convert/job.js';
+import { type ConversionResult, isPassing } from '../text/convert/job.js';
 
 const MAX_KEPT_CHARACTERS = 20_000_000;
 /** What an entry costs besides its text, so that many small ones are bounded too. */
@@ -57,8 +57,7 @@ export class Conversions {
       this.#converter ??= import('../text/convert/converter.js').then(({ Converter }) => new Converter());
       result = await (await this.#converter).convert({ id, bytes, encoding: this.#encodingOf(id) }, cancel);
     }
-    // A time-out says as much about the machine's load as about the file.
-    if ('text' in result || result.problem !== 'timeout') this.#keep(id, versionKey(document), result);
+    if (!isPassing(result)) this.#keep(id, versionKey(document), result);
     return result;
   }
 

@@ -2,6 +2,7 @@ import { type Document, versionKey } from '../folder/document.js';
 import type { Source, Update } from '../search/protocol.js';
 import { DocsError } from '../support/errors.js';
 import { MIB } from '../support/format.js';
+import { isPassing } from '../text/convert/job.js';
 import { fileTypeOf } from '../text/file-types.js';
 import type { Conversions } from './conversions.js';
 import type { Shelf } from './shelf.js';
@@ -9,7 +10,7 @@ import type { Shelf } from './shelf.js';
 /** A larger text file is found by its path only: indexing it would hold up every search for seconds. */
 const MAX_INDEXED_BYTES = 16 * MIB;
 
-export function isIndexedByNameOnly({ id, size }: Document): boolean {
+function isIndexedByNameOnly({ id, size }: Document): boolean {
   const { conversion, isBinary } = fileTypeOf(id);
   return !conversion && (isBinary || size > MAX_INDEXED_BYTES);
 }
@@ -42,8 +43,7 @@ export class IndexSources {
         return from(file.document, { kind: 'bytes', bytes: file.bytes, encoding: this.#encodingOf(id) });
       }
       const result = await this.#conversions.of(file);
-      const isLate = 'problem' in result && result.problem === 'timeout';
-      return from(file.document, isLate ? { kind: 'postponed' } : { kind: 'converted', result });
+      return from(file.document, isPassing(result) ? { kind: 'postponed' } : { kind: 'converted', result });
     } catch (error) {
       if (!(error instanceof DocsError)) throw error;
       return from(known, { kind: error.problem === 'too-large' ? 'name-only' : 'postponed' });

@@ -16,7 +16,9 @@ const BATCH_BYTES = 400_000;
 const TEXT_BATCHES = 3;
 /** A change this small is someone's edit, and goes ahead of a build. */
 const MAX_URGENT = 100;
-const RETRY_MS = 15 * 60_000;
+/** The pause before postponed documents are tried again. It doubles while any remain. */
+const FIRST_RETRY_MS = 30_000;
+const MAX_RETRY_MS = 3_600_000;
 
 /** Keeps the search index in step with the shelf. */
 export class Indexer extends EventEmitter<{ idle: [] }> {
@@ -29,7 +31,8 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   readonly #underway = new Set<string>();
   readonly #postponed = new Set<string>();
   readonly #waiters = new Set<() => void>();
-  readonly #retry = setInterval(() => this.enqueue([...this.#postponed]), RETRY_MS).unref();
+  #retry: NodeJS.Timeout | undefined;
+  #retryMs = FIRST_RETRY_MS;
   #comparisons = 0;
   #textBatches = 0;
   #isConverting = false;
@@ -51,6 +54,11 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     const sets = [...Object.values(this.#queues), this.#underway];
     if (ids) return ids.filter((id) => sets.some((set) => set.has(id))).length;
     return sets.reduce((sum, set) => sum + set.size, 0);
+  }
+
+  /** How many documents could not be read or converted, and are indexed by name until they can. */
+  get postponed(): number {
+    return this.#postponed.size;
   }
 
   /** Waits until all documents, or those in `ids`, are indexed, but no longer than `ms`. */
@@ -78,7 +86,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    clearInterval(this.#retry);
+    clearTimeout(this.#retry);
     await this.index.close();
   }
 
@@ -166,6 +174,14 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
       this.#underway.delete(id);
       this.#postponed[source?.kind === 'postponed' ? 'add' : 'delete'](id);
     }
+    if (this.#postponed.size === 0) this.#retryMs = FIRST_RETRY_MS;
+    else this.#retry ??= setTimeout(() => this.#retryPostponed(), this.#retryMs).unref();
+  }
+
+  #retryPostponed(): void {
+    this.#retry = undefined;
+    this.#retryMs = Math.min(MAX_RETRY_MS, 2 * this.#retryMs);
+    this.enqueue([...this.#postponed]);
   }
 
   #run(work: () => Promise<void>, afterwards: () => unknown): void {

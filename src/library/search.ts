@@ -1,10 +1,11 @@
 import { versionKey } from '../folder/document.js';
+import { withoutLinkTargets } from '../search/markup.js';
 import type { IndexedDocument, RankedSection } from '../search/protocol.js';
 import { holdsPhrases, parseQuery, type Query } from '../search/query.js';
 import { type Snippet, snippetOf } from '../search/snippet.js';
 import { DocsError } from '../support/errors.js';
 import { formatNumber } from '../support/format.js';
-import { isIndexedByNameOnly } from './index-sources.js';
+import { Lines } from '../text/lines.js';
 import type { Indexer } from './indexer.js';
 import type { Reader } from './reader.js';
 import { selectByPath } from './select.js';
@@ -34,6 +35,8 @@ export interface SearchResult {
   /** How many documents the search covered, and how many of those were not indexed yet. */
   readonly searched: number;
   readonly pending: number;
+  /** How many could not be read, and were searched by name only. */
+  readonly postponed: number;
 }
 
 const MAX_QUERY_LENGTH = 4000;
@@ -69,6 +72,7 @@ export class Search {
     // A cache found to be corrupt during this very search has just left everything to index again.
     return {
       hits,
+      postponed: this.#indexer.postponed,
       searched: ids?.length ?? this.#shelf.size,
       pending: Math.max(pending, this.#indexer.pending(ids)),
     };
@@ -95,6 +99,7 @@ export class Search {
       const hits: Hit[] = [];
       for (const [position, section] of ranked.entries()) {
         if (hits.filter(({ id }) => id === section.id).length === share) continue;
+        if (texts.size > 2 * limit) texts.clear();
         for (const next of ranked.slice(position, position + limit - hits.length)) {
           if (!texts.has(next.id)) texts.set(next.id, this.#currentText(next));
         }
@@ -114,16 +119,21 @@ export class Search {
     if (text === undefined) return undefined;
     const { id, place, copies } = section;
     const whole = text.slice(place.start, place.end);
-    if (!holdsPhrases(`${id}\n${place.trail.join('\n')}\n${whole}`, query.phrases)) return undefined;
-    const snippet = snippetOf(text.slice(place.bodyStart, place.end), query, length);
-    const isInFrontMatter = snippet.matches.length === 0 && place.bodyStart > place.start;
-    const alternative = isInFrontMatter ? snippetOf(whole, query, length) : snippet;
+    if (!holdsPhrases(`${id}\n${place.trail.join('\n')}\n${withoutLinkTargets(whole)}`, query.phrases))
+      return undefined;
+    // The first section holds the front matter too, which is worth showing only when the match is there.
+    const frontMatter = text.slice(place.start, place.bodyStart);
+    const inBody = snippetOf(text.slice(place.bodyStart, place.end), query, length);
+    const inFront = frontMatter && inBody.matches.length === 0 ? snippetOf(whole, query, length) : undefined;
+    const showsFront = inFront && inFront.matches.length > 0;
+    const skippedLines = frontMatter && !showsFront ? new Lines(frontMatter).count : 0;
+    const [first, last] = place.lines;
     return {
       id,
-      lines: place.lines,
+      lines: [Math.min(first + skippedLines, last), last],
       page: place.page,
       trail: place.trail,
-      snippet: alternative.matches.length > 0 ? alternative : snippet,
+      snippet: showsFront ? inFront : inBody,
       copies: await this.#reader.stillServed(
         copies.filter((copy) => this.#isCurrent(copy)).map((copy) => copy.id),
       ),
@@ -131,11 +141,11 @@ export class Search {
   }
 
   /** Nothing when the document has gone, is hidden now, or has changed since it was indexed. */
-  async #currentText(indexed: IndexedDocument): Promise<string | undefined> {
-    const known = this.#shelf.get(indexed.id);
+  async #currentText(indexed: RankedSection): Promise<string | undefined> {
     let text: string | undefined = '';
     try {
-      if (known && isIndexedByNameOnly(known)) await this.#shelf.find(indexed.id);
+      // One that was indexed without text has none to show, and may be slow to find that out again.
+      if (indexed.place.end === 0) await this.#shelf.find(indexed.id);
       else {
         const file = await this.#shelf.read(indexed.id, 'request');
         const isSame = file && versionKey(file.document) === indexed.version;

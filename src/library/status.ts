@@ -10,6 +10,7 @@ export interface Status {
   readonly watch: WatchState;
   readonly watchFailure?: string | undefined;
   readonly pending: number;
+  readonly postponed: number;
   readonly search: 'off' | 'indexing' | 'ready' | 'unavailable';
   readonly searchFailure?: string | undefined;
   readonly cacheFailure?: string | undefined;
@@ -33,6 +34,7 @@ export function statusOf(shelf: Shelf, indexer: Indexer | undefined): Status {
     watch: LEAST_SETTLED_FIRST.find((state) => folders.some(({ watch }) => watch.state === state)) ?? 'off',
     watchFailure: folders.find(({ watch }) => watch.failure)?.watch.failure,
     pending,
+    postponed: indexer?.postponed ?? 0,
     search: !indexer ? 'off' : indexer.failure ? 'unavailable' : progress,
     searchFailure: indexer?.failure?.message,
     cacheFailure: indexer?.index.cacheFailure,

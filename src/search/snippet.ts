@@ -1,5 +1,6 @@
 import { characterBoundary } from '../support/format.js';
 import { analyseToken, STARTS_UNSPACED, TOKEN } from './analyse.js';
+import { withoutLinkTargets } from './markup.js';
 import type { Query } from './query.js';
 
 export interface Snippet {
@@ -17,7 +18,7 @@ interface Match {
 
 /** The stretch of about `length` characters that holds the most different terms of the query. */
 export function snippetOf(section: string, query: Query, length: number): Snippet {
-  const text = section.replace(/\s+/g, ' ').trim();
+  const text = withoutLinkTargets(section).replace(/\s+/g, ' ').trim();
   const matches = findMatches(text, new Set(query.terms));
   const lead = Math.floor(length / 4);
 

@@ -69,7 +69,7 @@ test('a search during the first build answers, and says what is left', async () 
     },
   );
   while ((await session.search('marigold', { path: 'a.md' })).ids.length === 0);
-  expect((await session.search('marigold')).text).toMatch(/^a\.md:1-1.*Still indexing: 3 of 4 documents/s);
+  expect((await session.search('marigold')).text).toMatch(/^.Still indexing: 3 of 4 documents.*\na\.md:1-1/s);
   expect(await session.status()).toMatchObject({ pending: 3, search: 'indexing' });
 });
 
@@ -115,6 +115,20 @@ describe('the cache', () => {
       ['b.md'],
     ]);
     expect(await session.text('a.docx', 'text')).toContain('marigold');
+  });
+
+  test('a converter that did not start is reported, and not remembered', async () => {
+    const { start } = cached({ 'marigold.docx': docx('zinnia') });
+    const launch = withPreload(
+      `WebAssembly.Module = function () { throw new Error('out of descriptors'); };`,
+    );
+    const broken = await (await start([], { launch })).settled();
+    await expect(broken.text('marigold.docx', 'text')).rejects.toThrow('did not start');
+    expect((await broken.search('marigold')).text).toMatch(
+      /^.Only the names of 1 document.*\nmarigold.docx:1-1$/s,
+    );
+    await broken.close();
+    expect(await found(await (await start()).settled(), 'zinnia')).toEqual(['marigold.docx']);
   });
 
   test('what was indexed under other options stays hidden', async () => {

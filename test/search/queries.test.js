@@ -76,6 +76,15 @@ test('a question finds the right section, with a snippet around the match', asyn
   );
 });
 
+test('a hit leaves out front matter and link targets, unless the match is there', async () => {
+  const session = await indexed({
+    'a.md': '---\nauthor: zinnia\n---\nSee [the marigold page](dahlia.md#care).',
+  });
+  expect((await session.search('marigold')).text).toBe('a.md:4-4\n  See [the marigold page].');
+  expect((await session.search('zinnia')).text).toMatch(/^a.md:1-4\n.*author: zinnia/);
+  expect((await session.search('dahlia')).ids).toEqual([]);
+});
+
 test('a quoted phrase must be there word for word', async () => {
   const session = await indexed({
     'a.md': 'We use GitHub Actions, with running\nshoes.',

@@ -1,10 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 import { Limiter } from '../../support/async.js';
-import { errorMessage, stopping } from '../../support/errors.js';
+import { errorCode, errorMessage, stopping } from '../../support/errors.js';
 import { MIB, quote } from '../../support/format.js';
 import { logDetail } from '../../support/log.js';
 import { WorkerThread } from '../../support/worker.js';
-import type { ConversionJob, ConversionResult } from './job.js';
+import { type ConversionJob, type ConversionResult, PARSER_CRASHED } from './job.js';
 
 const WORKERS = 2;
 const IDLE_MS = 10_000;
@@ -50,7 +50,7 @@ export class Converter {
         void worker.close();
         for (const signal of stops) signal.throwIfAborted();
         logDetail(`converting ${job.id}: ${errorMessage(error)}`);
-        return this.#failure(job.id, running.signal.aborted);
+        return this.#failure(job.id, running.signal.aborted, error);
       } finally {
         clearTimeout(timer);
         for (const signal of stops) signal.removeEventListener('abort', stop);
@@ -63,7 +63,13 @@ export class Converter {
     await Promise.all(this.#idle.splice(0).map((worker) => worker.close()));
   }
 
-  #failure(id: string, isLate: boolean): ConversionResult {
+  #failure(id: string, isLate: boolean, error: unknown): ConversionResult {
+    const isFilesFault =
+      errorMessage(error).startsWith(PARSER_CRASHED) || errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY';
+    if (!isLate && !isFilesFault) {
+      const message = `${quote(id)} could not be converted, because the converter did not start. Try again; if it lasts, reinstall docs-mcp.`;
+      return { problem: 'unavailable', message };
+    }
     const { timeoutMs, memoryMiB } = this.#limits;
     return isLate
       ? {

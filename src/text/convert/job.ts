@@ -11,6 +11,13 @@ export interface ConversionJob {
 /** Plain data, because an error's class does not survive the way out of a worker. */
 export type ConversionResult = DocumentText | { readonly problem: Problem; readonly message: string };
 
+export const PARSER_CRASHED = 'the parser crashed';
+
+/** Whether a failure says as much about the machine at that moment as about the file. */
+export function isPassing(result: ConversionResult): boolean {
+  return 'problem' in result && (result.problem === 'timeout' || result.problem === 'unavailable');
+}
+
 export function encrypted(id: string): DocsError {
   return new DocsError('encrypted', `${quote(id)} is encrypted. Save a copy without the password.`);
 }

@@ -1,22 +1,25 @@
-import { DocsError } from '../../support/errors.js';
+import { DocsError, errorMessage } from '../../support/errors.js';
 import { formatNumber, quote } from '../../support/format.js';
 import type { DocumentText } from '../decode.js';
 import { type Conversion, fileTypeOf } from '../file-types.js';
-import { type ConversionJob, type ConversionResult, tooLargeToConvert } from './job.js';
+import { type ConversionJob, type ConversionResult, PARSER_CRASHED, tooLargeToConvert } from './job.js';
 
 const MAX_CHARACTERS = 16_000_000;
 
-const CONVERTERS: Record<Conversion, (job: ConversionJob) => Promise<DocumentText>> = {
-  pdf: async (job) => (await import('./pdf.js')).convertPdf(job),
-  office: async (job) => (await import('./office.js')).convertOffice(job),
-  html: async (job) => (await import('./html.js')).convertHtml(job),
-  notebook: async (job) => (await import('./notebook.js')).convertNotebook(job),
+type Convert = (job: ConversionJob) => DocumentText | Promise<DocumentText>;
+
+const LOADERS: Record<Conversion, () => Promise<Convert>> = {
+  pdf: async () => (await import('./pdf.js')).convertPdf,
+  office: async () => (await import('./office.js')).convertOffice,
+  html: async () => (await import('./html.js')).convertHtml,
+  notebook: async () => (await import('./notebook.js')).convertNotebook,
 };
 
-/** Throws only when a parser crashed, which leaves this worker unfit for another job. */
+/** Throws only when a parser did not load or crashed, which leaves this worker unfit for another job. */
 export default async function convert(job: ConversionJob): Promise<ConversionResult> {
+  const parse = await LOADERS[fileTypeOf(job.id).conversion as Conversion]();
   try {
-    const converted = await CONVERTERS[fileTypeOf(job.id).conversion as Conversion](job);
+    const converted = await parse(job);
     if (converted.text.length > MAX_CHARACTERS) {
       throw tooLargeToConvert(
         job.id,
@@ -28,6 +31,6 @@ export default async function convert(job: ConversionJob): Promise<ConversionRes
     return { problem: 'no-text', message };
   } catch (error) {
     if (error instanceof DocsError) return { problem: error.problem, message: error.message };
-    throw error;
+    throw new Error(`${PARSER_CRASHED}: ${errorMessage(error)}`);
   }
 }
