@@ -10,7 +10,7 @@ import { judgeLinkTarget } from './visibility.js';
 
 export const MAX_FILE_BYTES = 64 * MIB;
 const READ_TIMEOUT_MS = 10_000;
-const EXIT_WAIT_MS = 250;
+const EXIT_WAIT_MS = 150;
 const HAS_PROC = process.platform === 'linux' && existsSync('/proc/self/fd');
 
 const openFile = promisify(open);

@@ -72,8 +72,12 @@ test.runIf(IS_POSIX)('a read that never returns holds up neither other reads nor
     fs.open = (path, flags, done) => (path.endsWith('cloud.md') ? open(fifo, 'r', done) : open(path, flags, done));
     syncBuiltinESMExports();`);
   const reads = [1, 2, 3, 4, 5].map((id) => readRequest(id, 'docs://documents/cloud.md'));
-  const input = toLines(initialize(), ...reads, readRequest('fine', 'docs://documents/fine.md'));
-  const [, first, ...rest] = fromLines((await run([folder, '--no-search'], { launch, input })).stdout);
+  const { child, output } = await startAndGreet([folder, '--no-search'], { launch });
+  child.stdin.write(toLines(...reads, readRequest('fine', 'docs://documents/fine.md')));
+  await output.match(/"id":"fine"/);
+  child.stdin.end();
+  await child.closed;
+  const [, first, ...rest] = fromLines(output.text);
   expect(first.result.contents[0].text).toBe('fine');
   expect(rest.map(({ error }) => error.message)).toEqual(Array(5).fill(expect.stringContaining('stopping')));
 });

@@ -1,4 +1,3 @@
-import { Writable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JSONRPCRequest, Result, Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
@@ -7,15 +6,16 @@ import { createServer } from '../server.js';
 import type { Service } from '../service.js';
 import { audienceOf, tell } from '../subscriptions.js';
 import { LIST_URI } from '../uris.js';
+import { claimStdout } from './claim-stdout.js';
 import type { Running } from './running.js';
 import { StdioWire } from './stdio-wire.js';
 
 /** The scan starts after the first answer, or after this long without a client. */
 const START_DELAY_MS = 200;
-const GRACE_MS = 600;
-/** `printf … | docs-mcp` closes stdin at once and still wants its answers, as long as work on them goes on. */
-const MAX_WORK_AFTER_EOF_MS = 10_000;
-const BUSY_SHARE = 0.1;
+/** A client that closes stdin, or sends SIGTERM, wants us gone within a second. */
+const GRACE_MS = 700;
+/** `printf … | docs-mcp` closes stdin before we have even loaded, and wants its answers. */
+const PIPE_GRACE_MS = 30_000;
 
 export function serveOverStdio(service: Service): Running {
   const wire = new StdioWire(process.stdin, claimStdout());
@@ -40,38 +40,26 @@ export function serveOverStdio(service: Service): Running {
     if (server) tell(audienceOf(server), [...subscribed, ...wire.listened.all()], announcement);
   });
 
-  let isBroken = false;
-  const answersGoneWithin = async (ms: number): Promise<boolean> => {
-    for (const until = performance.now() + ms; !wire.isIdle && !isBroken; await delay(5)) {
-      if (performance.now() > until) return false;
-    }
-    return true;
-  };
-  const finishAfterEof = async (): Promise<void> => {
-    for (let waited = 0; waited < MAX_WORK_AFTER_EOF_MS; waited += GRACE_MS) {
-      const before = process.cpuUsage();
-      if (await answersGoneWithin(GRACE_MS)) return;
-      const { user, system } = process.cpuUsage(before);
-      if ((user + system) / 1000 < GRACE_MS * BUSY_SHARE) break;
-    }
+  let isOver = false;
+  const finishWithin = async (ms: number): Promise<void> => {
+    const until = performance.now() + ms;
+    while (!wire.isIdle && !isOver && performance.now() < until) await delay(5);
+    isOver = true;
     wire.refuseTheRest();
-    isBroken = true;
   };
 
   return {
     ended: new Promise((resolve) => {
-      for (const event of ['end', 'error']) process.stdin.once(event, () => resolve(finishAfterEof()));
+      const onEnd = (): void => resolve(finishWithin(service.loaded ? GRACE_MS : PIPE_GRACE_MS));
+      process.stdin.once('end', onEnd).once('error', onEnd);
       // The SDK closes the wire when stdout breaks, or when a message is over its size limit.
       const closeServer = wire.onclose;
       wire.onclose = () => {
         closeServer?.();
-        isBroken = true;
-        resolve();
+        resolve(finishWithin(0));
       };
     }),
-    stop: async () => {
-      if (!(await answersGoneWithin(GRACE_MS))) wire.refuseTheRest();
-    },
+    stop: () => finishWithin(GRACE_MS),
   };
 }
 
@@ -86,17 +74,4 @@ function readPlainFile(
   const uri = method === 'resources/read' && params?.uri;
   if (typeof uri !== 'string' || !uri.startsWith(`${LIST_URI}/`)) return undefined;
   return loaded?.handlers.readResource(uri, { library: loaded.library, settings });
-}
-
-/** Returns the real stdout, and sends whatever anything else prints there to stderr. */
-function claimStdout(): Writable {
-  const { stdout, stderr } = process;
-  const write = stdout.write.bind(stdout);
-  stdout.write = stderr.write.bind(stderr);
-  const wire = new Writable({
-    decodeStrings: false,
-    write: (chunk: string, _encoding, done) => write(chunk, done),
-  });
-  stdout.on('error', (error) => wire.destroy(error));
-  return wire;
 }
