@@ -1,3 +1,4 @@
+import { nearMatches } from '../library/matching.js';
 import { quote } from '../support/format.js';
 import { globTest } from '../support/globs.js';
 import { foldForm } from '../support/unicode.js';
@@ -8,20 +9,28 @@ export interface Expectations {
   readonly forbid: readonly string[];
 }
 
-const SEE_SKIPPED = '"docs-mcp list --skipped" shows what was left out, and why.';
+const SEE_SKIPPED = '"docs-mcp list <folder> --skipped" shows what was left out, and why.';
 
-export function checkExpectations(
+export async function checkExpectations(
   ids: readonly string[],
   { expect, forbid }: Expectations,
   findings: Findings,
-): void {
+): Promise<void> {
   if (ids.length === 0)
     findings.error(`The folder is empty: no documents are served. Check the path; ${SEE_SKIPPED}`);
   for (const wanted of expect) {
     // A plain id must be there itself: `guides/index.md` does not satisfy `index.md`.
     const isGlob = /[*?[{]/.test(wanted);
     if (matching(ids, wanted, isGlob ? wanted : `/${wanted.replace(/^\.?\//, '')}`).length === 0) {
-      findings.error(`It is expected but not served. Add it or correct --expect; ${SEE_SKIPPED}`, wanted);
+      const near = await nearMatches(
+        ids.map((id) => ({ id })),
+        wanted,
+      );
+      const guess = near.length > 0 ? ` Did you mean ${near.map(quote).join(', ')}?` : '';
+      findings.error(
+        `It is expected but not served.${guess} Add it or correct --expect; ${SEE_SKIPPED}`,
+        wanted,
+      );
     }
   }
   for (const glob of forbid) {

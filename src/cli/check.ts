@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Command } from 'commander';
 import { toAnnotation, toJUnit } from '../check/formats.js';
@@ -35,7 +35,8 @@ export async function check(folders: string[], options: Options, command: Comman
   }
 
   const progress = new Progress();
-  const { expect, forbid, strict = false } = options;
+  const { expect, strict = false } = options;
+  const forbid = options.forbid.flatMap((glob) => [glob, ...asIdGlobs(glob, roots)]);
   const onProgress = (message: string): void => progress.show(message);
   const report = await runCheck(target, { expect, forbid, strict, timeoutMs, onProgress }).finally(() =>
     progress.clear(),
@@ -58,6 +59,15 @@ async function targetOf(folders: string[], options: Options, given: string[]): P
   return { launch: [process.execPath, BIN_PATH, 'serve'], serveArguments, settings };
 }
 
+/** In `check docs --forbid 'docs/internal/**'` the glob starts from here, and would otherwise never match. */
+function asIdGlobs(glob: string, roots: readonly Root[]): string[] {
+  return roots.flatMap(({ path, prefix }) => {
+    const wayThere = `${relative('.', path).replaceAll(sep, '/')}/`;
+    const bare = glob.replace(/^\.\//, '');
+    return wayThere !== prefix && bare.startsWith(wayThere) ? `/${prefix}${bare.slice(wayThere.length)}` : [];
+  });
+}
+
 function parseDuration(text: string): number {
   const [, amount, unit = 's'] = /^(\d*\.?\d+)(ms|s|m)?$/.exec(text) ?? [];
   const ms = Number(amount) * ({ ms: 1, s: 1000, m: 60_000 }[unit] ?? 0);
@@ -73,7 +83,10 @@ function annotate({ findings }: Report, roots: readonly Root[], output: NodeJS.W
     const { document = '' } = finding;
     const root = document ? roots.find(({ prefix }) => document.startsWith(prefix)) : undefined;
     const path = root && join(root.path, document.slice(root.prefix.length));
-    const file = path && relative(process.env.GITHUB_WORKSPACE ?? '.', path).replaceAll(sep, '/');
+    const file =
+      path && existsSync(path)
+        ? relative(process.env.GITHUB_WORKSPACE ?? '.', path).replaceAll(sep, '/')
+        : undefined;
     output.write(`${toAnnotation(finding, file)}\n`);
   }
 }

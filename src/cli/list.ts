@@ -3,6 +3,7 @@ import type { FolderOptions } from '../library/settings.js';
 import { resourcesOf } from '../mcp/listing.js';
 import { DocsError } from '../support/errors.js';
 import { formatBytes, printable } from '../support/format.js';
+import { log } from '../support/log.js';
 import { librarySettings } from './options.js';
 import { paint, printJson, printLines } from './terminal.js';
 import { withLibrary } from './with-library.js';
@@ -12,7 +13,7 @@ interface Options extends FolderOptions {
   readonly json?: boolean;
 }
 
-export const SKIP_RULES: Record<SkipReason, string> = {
+const SKIP_RULES: Record<SkipReason, string> = {
   'git-directory': "git's own data is never served",
   secret: 'the name looks like a secret; a ! line in .docsignore that names the file exactly serves it',
   docsignore: 'a line of .docsignore matches',
@@ -59,6 +60,7 @@ async function listServed(library: Library, { json }: Options): Promise<void> {
 async function listSkipped(library: Library, { json }: Options): Promise<void> {
   await library.list();
   const skipped = library.skipped().sort((a, b) => (a.path < b.path ? -1 : 1));
+  if (skipped.length === 0) log('Nothing is left out.');
   if (json) return printJson(skipped.map((entry) => ({ ...entry, rule: SKIP_RULES[entry.reason] })));
   printLines(
     skipped.map(({ path, reason }) => `${printable(path)}\t${reason}: ${paint('dim', SKIP_RULES[reason])}`),

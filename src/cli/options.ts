@@ -92,9 +92,10 @@ export function folderArguments(roots: readonly Root[]): string[] {
 export async function librarySettings(
   folders: readonly string[],
   options: FolderOptions & Partial<ServeOptions>,
+  ifMissing?: string,
 ): Promise<LibrarySettings> {
   const { include, exclude, ignore, encoding, pollInterval } = options;
-  const roots = resolveRoots(folders.length > 0 ? folders : ['.']);
+  const roots = resolveRoots(folders.length > 0 ? folders : ['.'], ifMissing);
   if (encoding.length > 0) (await import('../text/decode.js')).encodingRules(encoding);
   const watching = options.poll || pollInterval ? 'polling' : 'native';
   return {

@@ -19,7 +19,11 @@ interface Options extends FolderOptions {
 export async function search(query: string, folders: string[], options: Options): Promise<void> {
   const request = { query, path: options.path, tag: options.tag, limit: options.limit ?? DEFAULT_LIMIT };
   const result = await withLibrary(
-    await librarySettings(folders, { ...options, search: true }),
+    await librarySettings(
+      folders,
+      { ...options, search: true },
+      'The query comes first, in quotes, and then the folder.',
+    ),
     async (library) => {
       // Unlike a client, a person at a terminal would rather wait than get part of the answer.
       for (let found = await library.search(request); ; found = await library.search(request)) {

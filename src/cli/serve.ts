@@ -24,7 +24,15 @@ export async function serve(folders: string[], options: Options, command: Comman
   }
   setVerbose(Boolean(options.verbose));
   const { maxListed, maxChars } = options;
-  const service = new Service({ ...(await librarySettings(folders, options)), maxListed, maxChars });
+  // Serving is the default command, so a mistyped command arrives here as a folder.
+  const ifMissing = /^[a-z]+$/.test(folders[0] ?? '')
+    ? 'If you meant a command, they are check, list, read, search and config.'
+    : "In a client's settings, make it absolute.";
+  const service = new Service({
+    ...(await librarySettings(folders, options, ifMissing)),
+    maxListed,
+    maxChars,
+  });
   const stopRequested = new Promise<number>((resolve) => {
     for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => resolve(0));
     service.once('overflow', (error) => {

@@ -8,7 +8,7 @@ import { type Document, isSameVersion, toDocument } from './document.js';
 import { type Priority, ReadLanes, ReadTimeout } from './read-lanes.js';
 import { judgeLinkTarget } from './visibility.js';
 
-export const MAX_FILE_BYTES = 64 * MIB;
+const MAX_FILE_BYTES = 64 * MIB;
 const READ_TIMEOUT_MS = 10_000;
 const EXIT_WAIT_MS = 150;
 const HAS_PROC = process.platform === 'linux' && existsSync('/proc/self/fd');

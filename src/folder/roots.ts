@@ -14,10 +14,10 @@ export interface Root {
 }
 
 /** Turns `folder` and `name=folder` arguments into roots, or says why one can't be served. */
-export function resolveRoots(folders: readonly string[]): Root[] {
+export function resolveRoots(folders: readonly string[], ifMissing = ''): Root[] {
   const roots = folders.map((folder): Root => {
     const named = existsSync(folder) ? null : /^([^=/\\]+)=(.*)$/s.exec(folder);
-    const path = usableFolder(named?.[2] ?? folder);
+    const path = usableFolder(named?.[2] ?? folder, ifMissing);
     const name = named?.[1] ?? (basename(path) || 'root');
     if (name === '.' || name === '..') throw usage(`"${name}" can't name a folder. Choose another name.`);
     return { path, name, prefix: named || folders.length > 1 ? `${name}/` : '' };
@@ -28,7 +28,7 @@ export function resolveRoots(folders: readonly string[]): Root[] {
   return roots;
 }
 
-function usableFolder(given: string): string {
+function usableFolder(given: string, ifMissing: string): string {
   if (given === '') throw usage('The folder argument is empty. Give the path of a folder.');
   // Hosts start the server without a shell, so nobody else expands the tilde.
   const path = resolve(given.replace(/^~(?=$|[/\\])/, homedir));
@@ -39,7 +39,7 @@ function usableFolder(given: string): string {
   } catch (error) {
     throw usage(
       isMissing(error)
-        ? `The folder ${path} does not exist. Check the path; in a client's settings, make it absolute.`
+        ? `The folder ${path} does not exist. Check the path. ${ifMissing}`.trim()
         : `The folder ${path} can't be read (${errorCode(error)}). Check its permissions.`,
     );
   }

@@ -1,7 +1,10 @@
-import type { Document } from '../folder/document.js';
 import { breathe, isSliceSpent } from '../support/async.js';
 import { fileName } from '../support/paths.js';
 import { foldLoosely } from '../support/unicode.js';
+
+interface Named {
+  readonly id: string;
+}
 
 export interface Matches {
   readonly ids: string[];
@@ -13,10 +16,10 @@ export interface Matches {
 type Rank = (key: string) => number | undefined;
 
 const MAX_TYPED = 300;
-const foldedIds = new WeakMap<readonly Document[], string[]>();
+const foldedIds = new WeakMap<readonly Named[], string[]>();
 
 /** Ids that hold the typed characters in order; those that hold them together, in the file name, first. */
-export function completions(documents: readonly Document[], typed: string, limit: number): Promise<Matches> {
+export function completions(documents: readonly Named[], typed: string, limit: number): Promise<Matches> {
   const wanted = foldLoosely(typed.slice(0, MAX_TYPED));
   const letters = Array.from(wanted.replaceAll(' ', ''));
   return best(documents, limit, (key) => {
@@ -34,7 +37,7 @@ export function completions(documents: readonly Document[], typed: string, limit
 }
 
 /** Up to three ids that a mistyped, misplaced or shortened one may have meant. */
-export async function nearMatches(documents: readonly Document[], id: string): Promise<string[]> {
+export async function nearMatches(documents: readonly Named[], id: string): Promise<string[]> {
   const wanted = foldLoosely(id.slice(0, MAX_TYPED));
   const wantedName = stemOf(wanted);
   const compareNames = likeness(wantedName);
@@ -78,7 +81,7 @@ function likeness(wanted: string): (other: string) => number {
   };
 }
 
-async function best(documents: readonly Document[], limit: number, rank: Rank): Promise<Matches> {
+async function best(documents: readonly Named[], limit: number, rank: Rank): Promise<Matches> {
   const keys = foldedIds.get(documents) ?? [];
   foldedIds.set(documents, keys);
   let kept: Array<{ id: string; score: number }> = [];
@@ -90,7 +93,7 @@ async function best(documents: readonly Document[], limit: number, rank: Rank): 
   };
   for (let index = 0; index < documents.length; index++) {
     if (index % 4096 === 4095 && isSliceSpent()) await breathe();
-    const { id } = documents[index] as Document;
+    const { id } = documents[index] as Named;
     const score = rank((keys[index] ??= foldLoosely(id)));
     if (score === undefined) continue;
     total++;

@@ -9,7 +9,7 @@ import { formatNumber } from '../support/format.js';
 import { firstIndexWhere } from '../support/sorted.js';
 import type { LibrarySettings } from './settings.js';
 
-export const MAX_DOCUMENTS = 200_000;
+const MAX_DOCUMENTS = 200_000;
 /** Keeps each merge short during the first scan. */
 const MAX_UNMERGED = 10_000;
 

@@ -16,7 +16,7 @@ const PAGES = 18;
 /** An entry's JSON besides its URI and name, generously. */
 const ENTRY_BYTES = 200;
 
-export const FIXED_RESOURCES: readonly Resource[] = [
+const FIXED_RESOURCES: readonly Resource[] = [
   { uri: LIST_URI, name: 'documents', description: 'The id of every document, as a sorted JSON array.' },
   {
     uri: STATS_URI,

@@ -55,7 +55,7 @@ async function bodyOf(
   }
 }
 
-async function chooseId(
+export async function chooseId(
   library: Library,
   [likeliest, other]: readonly [string, ...string[]],
 ): Promise<string> {

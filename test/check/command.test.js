@@ -57,6 +57,15 @@ test('fails on a missing --expect, a served --forbid and a document that no rout
   });
 });
 
+test('--forbid also takes a glob from the working directory, and --expect suggests', async () => {
+  const cwd = makeFolder({ 'docs/internal/plan.md': '', 'docs/guides/setup.md': '' });
+  const { findings } = await check(['docs', '--forbid', 'docs/internal/**', '--expect', 'setup.md'], { cwd });
+  expect(findings).toMatchObject([
+    { message: expect.stringContaining('Did you mean "guides/setup.md"') },
+    { document: 'internal/plan.md' },
+  ]);
+});
+
 test('warns of text that cannot be had, and --strict fails on that', async () => {
   const folder = makeFolder({
     'old.csv': Buffer.from('caf\xe9', 'latin1'),

@@ -11,6 +11,9 @@ const ON_A_TERMINAL = withPreload(
 test.each([
   [['nowhere'], (cwd) => `${join(cwd, 'nowhere')} does not exist`],
   [['a/x.md'], (cwd) => `${join(cwd, 'a/x.md')} is a file`],
+  [['serach', 'word', 'a'], () => 'If you meant a command'],
+  [['search', 'two', 'words'], () => 'in quotes'],
+  [['read', 'a', 'x.md'], () => 'The id comes first'],
   [['check', 'nowhere'], () => 'does not exist'],
   [['a', 'b/a'], () => 'both named "a"'],
   [['b', 'inner=b/a'], () => 'nested inside'],

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { DocsError } from '../../support/errors.js';
 import { printable } from '../../support/format.js';
+import { isLoopback } from '../../support/hosts.js';
 import { log } from '../../support/log.js';
 import { folderArguments, givenServeArguments, librarySettings, type ServeOptions } from '../options.js';
 import { environmentToken, remoteUrl } from '../remote.js';
@@ -62,8 +63,7 @@ async function localEntry(
 }
 
 function remoteEntry(host: Host, url: URL): Prepared {
-  const needsToken =
-    environmentToken() !== undefined || !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+  const needsToken = environmentToken() !== undefined || !isLoopback(url.hostname);
   const entry = host.remote(url.href, needsToken);
   const tokenNote = JSON.stringify(entry).includes(TOKEN_PLACEHOLDER)
     ? `Replace ${TOKEN_PLACEHOLDER} with the server's token.`

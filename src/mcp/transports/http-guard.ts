@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
-import { isIPv4, isIPv6 } from 'node:net';
+import { isIPv6 } from 'node:net';
 import {
   localhostAllowedHostnames,
   validateHostHeader,
@@ -8,6 +8,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { DocsError } from '../../support/errors.js';
 import { quote } from '../../support/format.js';
+import { isLoopback } from '../../support/hosts.js';
 
 export interface HttpOptions {
   readonly host: string;
@@ -22,7 +23,7 @@ export function createGuard({
   allowHost,
   token,
 }: HttpOptions): (headers: IncomingHttpHeaders) => Response | undefined {
-  if (!token && !isLoopback(host)) {
+  if (!token && !isLoopback(hostnameOf(host))) {
     throw new DocsError(
       'usage',
       `--host ${host} would let other machines read your documents. Set DOCS_MCP_TOKEN to a long random token first.`,
@@ -61,10 +62,6 @@ export function hostnameOf(name: string): string {
   const url = name.includes('://') ? name : `http://${isIPv6(name) ? `[${name}]` : name}`;
   if (URL.canParse(url) && !name.includes('*')) return new URL(url).hostname;
   throw new DocsError('usage', `${quote(name)} is not a host name. Give one such as docs.example.com.`);
-}
-
-function isLoopback(host: string): boolean {
-  return ['localhost', '[::1]'].includes(hostnameOf(host)) || (isIPv4(host) && host.startsWith('127.'));
 }
 
 function digest(text: string): Buffer {
