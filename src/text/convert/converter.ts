@@ -64,8 +64,12 @@ export class Converter {
   }
 
   #failure(id: string, isLate: boolean, error: unknown): ConversionResult {
+    // A trap in WebAssembly can also escape the job, and end the thread.
+    const isTrap = error instanceof Error && error.name === 'RuntimeError';
     const isFilesFault =
-      errorMessage(error).startsWith(PARSER_CRASHED) || errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY';
+      isTrap ||
+      errorMessage(error).startsWith(PARSER_CRASHED) ||
+      errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY';
     if (!isLate && !isFilesFault) {
       const message = `${quote(id)} could not be converted, because the converter did not start. Try again; if it lasts, reinstall docs-mcp.`;
       return { problem: 'unavailable', message };
