@@ -13,7 +13,11 @@ export default function prepare(updates: readonly Update[]): Prepared[] {
       id,
       entry: {
         version,
-        sections,
+        sections: {
+          places: JSON.stringify(sections.map(({ hash, place }) => [hash, place])),
+          bodies: JSON.stringify(sections.map(({ bodyTerms }) => bodyTerms)),
+          heads: JSON.stringify(sections.map(({ headTerms }) => headTerms)),
+        },
         conversion,
         tags: tags.map(foldLoosely),
         isPostponed: source.kind === 'postponed',

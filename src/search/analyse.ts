@@ -48,13 +48,13 @@ export function analyseToken(token: string): Analysis {
 
 /** A text as the index stores it: its terms, separated by spaces. */
 export function termsOf(text: string): string {
-  let [ordered, others] = ['', ''];
-  for (const token of text.match(TOKEN) ?? []) {
+  const others: string[] = [];
+  const ordered = (text.match(TOKEN) ?? []).map((token) => {
     const stored = recent.get(token) ?? remember(token);
-    ordered += stored.ordered;
-    others += stored.others;
-  }
-  return ordered + others;
+    if (stored.others) others.push(stored.others);
+    return stored.ordered;
+  });
+  return ordered.join('') + others.join('');
 }
 
 function remember(match: string): Stored {

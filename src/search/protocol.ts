@@ -1,7 +1,6 @@
 import type { ConversionResult } from '../text/convert/job.js';
 import type { Place } from './place.js';
 import type { Query } from './query.js';
-import type { Section } from './sections.js';
 
 /** Raise it when the schema, the analyser, the splitting or a converter changes: old caches are then rebuilt. */
 export const INDEX_FORMAT = 1;
@@ -18,6 +17,14 @@ export type Update =
   | { readonly id: string; readonly version: string; readonly source: Source }
   | { readonly id: string; readonly source?: undefined };
 
+/** JSON arrays with an item for each section, which SQLite unpacks itself. */
+export interface PackedSections {
+  /** Each is the section's hash and its packed place. */
+  readonly places: string;
+  readonly bodies: string;
+  readonly heads: string;
+}
+
 /** An update with its text analysed, ready to be written. */
 export interface Prepared {
   readonly id: string;
@@ -25,7 +32,7 @@ export interface Prepared {
     readonly version: string;
     readonly isPostponed: boolean;
     readonly tags: readonly string[];
-    readonly sections: readonly Section[];
+    readonly sections: PackedSections;
     readonly conversion: ConversionResult | undefined;
   };
 }

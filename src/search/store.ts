@@ -1,6 +1,6 @@
 import type { ConversionResult } from '../text/convert/job.js';
 import { type IndexDatabase, SECTION_BITS } from './database.js';
-import type { IndexedDocument, Prepared } from './protocol.js';
+import type { IndexedDocument, PackedSections, Prepared } from './protocol.js';
 
 const PAGE = 5000;
 /** A postponed document matches no version, so it is tried again. */
@@ -34,7 +34,19 @@ export function applyUpdates(database: IndexDatabase, updates: readonly Prepared
   database.write(() => {
     const changed = updates.filter((update) => removeOutdated(database, update));
     // Only after all deletions: FTS5 writes a segment each time it goes back to a lower key.
-    for (const { id, entry } of changed) if (entry) insert(database, id, entry);
+    const added = changed.flatMap(({ id, entry }) =>
+      entry ? { key: insertDocument(database, id, entry), ...entry.sections } : [],
+    );
+    // One statement for the whole batch, since a call for each section costs more than its insert.
+    const insertAll = (into: string, columns: string, list: keyof PackedSections): void =>
+      void database.run(
+        `INSERT INTO ${into} SELECT (document.key << ${SECTION_BITS}) + section.key, ${columns}
+        FROM json_each(?) AS document, json_each(document.value) AS section`,
+        `{${added.map((sections) => `"${sections.key}":${sections[list]}`).join()}}`,
+      );
+    insertAll('sections', 'section.value ->> 0, section.value ->> 1', 'places');
+    insertAll('body (rowid, terms)', 'section.value', 'bodies');
+    insertAll('head (rowid, terms)', 'section.value', 'heads');
   });
 }
 
@@ -46,7 +58,7 @@ function removeOutdated(database: IndexDatabase, { id, entry }: Prepared): boole
   return true;
 }
 
-function insert(database: IndexDatabase, id: string, entry: NonNullable<Prepared['entry']>): void {
+function insertDocument(database: IndexDatabase, id: string, entry: NonNullable<Prepared['entry']>): number {
   const key = database.run(
     'INSERT INTO documents (id, version, tags, postponed) VALUES (?, ?, ?, ?)',
     id,
@@ -56,12 +68,7 @@ function insert(database: IndexDatabase, id: string, entry: NonNullable<Prepared
   );
   if (entry.conversion)
     database.run('INSERT INTO conversions VALUES (?, ?)', key, JSON.stringify(entry.conversion));
-  for (const [position, section] of entry.sections.slice(0, 2 ** SECTION_BITS).entries()) {
-    const rowid = BigInt(key * 2 ** SECTION_BITS + position);
-    database.run('INSERT INTO sections VALUES (?, ?, ?)', rowid, section.hash, section.place);
-    database.run('INSERT INTO body (rowid, terms) VALUES (?, ?)', rowid, section.bodyTerms);
-    database.run('INSERT INTO head (rowid, terms) VALUES (?, ?)', rowid, section.headTerms);
-  }
+  return key;
 }
 
 function remove(database: IndexDatabase, key: number): void {
