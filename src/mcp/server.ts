@@ -70,7 +70,7 @@ export function createServer(service: Service, subscribed?: Set<string>): Server
   if (!isWatching || !subscribed) return server;
 
   server.setRequestHandler('resources/subscribe', ({ params: { uri } }) => {
-    const subscribe = async ({ handlers, library }: Loaded): Promise<Record<string, never>> => {
+    const subscribe = async ({ handlers }: Loaded): Promise<Record<string, never>> => {
       // The document need not exist: it may be about to, and a refusal would tell hidden from missing.
       handlers.targetOf(uri);
       if (subscribed.size >= MAX_SUBSCRIPTIONS) {
@@ -80,8 +80,7 @@ export function createServer(service: Service, subscribed?: Set<string>): Server
         );
       }
       subscribed.add(uri);
-      // What changes during the first scan is not announced, so the promise starts when that is over.
-      await library.listKnown();
+      await service.readyForSubscribers();
       return {};
     };
     return answer(subscribe, undefined, uri);

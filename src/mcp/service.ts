@@ -32,6 +32,11 @@ export class Service extends EventEmitter<{ change: [Announcement]; overflow: [D
     this.settings = settings;
   }
 
+  /** What changes during the first scan is not announced, so a subscription is confirmed only after it. */
+  async readyForSubscribers(): Promise<void> {
+    await (await this.load()).library.listKnown().catch(() => {});
+  }
+
   /** The first call starts the scan. */
   readonly load = lazy(async (): Promise<Loaded> => {
     const handlers = await import('./handlers.js');

@@ -26,6 +26,10 @@ export class ListenedUris {
     return true;
   }
 
+  has(listener: unknown): boolean {
+    return this.#byListener.has(listener);
+  }
+
   forget(listener: unknown): void {
     this.#byListener.delete(listener);
   }

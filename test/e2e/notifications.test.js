@@ -31,6 +31,13 @@ describe.each(WAYS)('notifications over $transport, $era era', (way) => {
     expect(session.heard).not.toContain('docs://documents/other.md');
   });
 
+  test('a subscription holds from the moment it is confirmed, even right after start-up', async () => {
+    const session = await serveFiles({ 'a.md': 'one' }, way);
+    await session.listen('docs://documents/a.md');
+    await session.hearAfter('docs://documents/a.md', () => write(session.folder, { 'a.md': 'two!' }));
+    expect(await session.text('a.md')).toBe('two!');
+  });
+
   test('says nothing of hidden files', async () => {
     const session = await (await serveFiles({ '.gitignore': '*.log', 'a.md': '' }, way)).settled();
     const hidden = ['.env', 'x.log', '.git/config'];

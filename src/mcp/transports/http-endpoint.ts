@@ -13,6 +13,7 @@ export interface EndpointLimits {
 
 /** `/mcp`: routes each request to its era, and delivers changes to the listeners of both. */
 export class Endpoint {
+  readonly #service: Service;
   readonly #modern: McpHttpHandler;
   readonly #sessions: Sessions;
   readonly #listened = new ListenedUris();
@@ -22,6 +23,7 @@ export class Endpoint {
   readonly #inFlight = new Set<Promise<void>>();
 
   constructor(service: Service, limits: EndpointLimits) {
+    this.#service = service;
     this.#maxStreams = limits.streams;
     this.#sessions = new Sessions(service, limits.sessions);
     this.#modern = createMcpHandler(() => createServer(service), {
@@ -63,6 +65,7 @@ export class Endpoint {
     if (isStream) this.#streams.add(request);
 
     if (await isLegacyRequest(request, body)) return this.#sessions.handle({ request, body, closed });
+    if (this.#listened.has(request)) await this.#service.readyForSubscribers();
     return this.#modern.fetch(request, { parsedBody: body });
   }
 

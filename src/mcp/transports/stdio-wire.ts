@@ -30,6 +30,8 @@ export class StdioWire implements Transport {
   onanswered?: () => void;
   /** May answer a request itself. What it declines, or fails at, goes to the SDK. */
   shortcut?: (request: JSONRPCRequest) => Promise<Result> | undefined;
+  /** Listen requests that name resources wait for this. */
+  beforeListening = (): Promise<void> => Promise.resolve();
   readonly listened = new ListenedUris();
   readonly #stdin: Readable;
   readonly #stdout: Writable;
@@ -108,15 +110,21 @@ export class StdioWire implements Transport {
     while (this.#inHand.size < most && !this.#stdout.writableNeedDrain) {
       const message = this.#waiting.shift();
       if (!message) return void this.#input.resume();
-      // A listen request stays open for as long as the client listens, so it is never in hand.
-      if (isRequest(message) && !this.listened.note(message.id, message)) this.#take(message);
-      else this.onmessage?.(message);
+      if (!isRequest(message)) this.onmessage?.(message);
+      else if (this.listened.note(message.id, message)) this.#listen(message);
+      else this.#take(message);
     }
     if (this.#waiting.length === 0 || this.#stdout.writableNeedDrain) return;
     this.#slowTimer ??= setTimeout(() => {
       this.#slowTimer = undefined;
       this.#admit(Math.min(MAX_IN_HAND_WHEN_SLOW, this.#inHand.size + SLOW_STEP));
     }, SLOW_MS);
+  }
+
+  /** It stays open for as long as the client listens, so it is never in hand. */
+  #listen(request: JSONRPCRequest): void {
+    if (!this.listened.has(request.id)) return this.onmessage?.(request);
+    void this.beforeListening().then(() => this.listened.has(request.id) && this.onmessage?.(request));
   }
 
   #take(request: JSONRPCRequest): void {

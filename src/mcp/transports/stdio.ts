@@ -35,6 +35,7 @@ export function serveOverStdio(service: Service): Running {
     setImmediate(() => void service.load());
   };
   wire.onanswered = start;
+  wire.beforeListening = () => service.readyForSubscribers();
   setTimeout(start, START_DELAY_MS);
   service.on('change', (announcement) => {
     if (server) tell(audienceOf(server), [...subscribed, ...wire.listened.all()], announcement);
