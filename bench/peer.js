@@ -7,7 +7,8 @@ import { median, medianOver, probe, probed, range, row, spread, time } from './m
 const PEER = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-filesystem/dist/index.js');
 const STARTS = 21;
 const ROUNDS = 7;
-const READS = 300;
+const READS = 500;
+const TURN = 50;
 
 export async function peer({ corpus }) {
   const samples = {};
@@ -29,31 +30,36 @@ export async function peer({ corpus }) {
     }
   }
 
-  let ids;
+  const open = async (name) => {
+    const session = await connectStdio(servers[name].args, { launch: probed(servers[name].script) });
+    if (name !== 'peer') await session.untilStatus(({ watch }) => watch !== 'starting');
+    return session;
+  };
   for (const _ of range(ROUNDS)) {
-    for (const [name, { script, args }] of Object.entries(servers)) {
-      const session = await connectStdio(args, { launch: probed(script) });
-      const isPeer = name === 'peer';
-      if (isPeer) {
-        record('peer tree', await time(() => session.tool('directory_tree', { path: corpus })));
-        record(
-          'peer glob',
-          await time(() => session.tool('search_files', { path: corpus, pattern: '**/*' })),
-        );
-      } else {
-        await session.untilStatus(({ watch }) => watch !== 'starting');
-        record(`${name} ids`, await time(async () => (ids = await session.ids())));
-        record(`${name} pages`, await time(() => session.pages()));
-      }
-      const read = isPeer
-        ? (id) => session.tool('read_text_file', { path: join(corpus, id) })
-        : (id) => session.text(id);
-      record(`${name} read`, await medianOver(spread(ids, READS), read));
-      if (name === 'indexing' && (await session.status()).pending === 0)
-        console.error('Indexing ended before the reads did.');
-      record(`${name} memory`, (await probe(session)).peakMb);
-      await session.close();
+    const [ours, other] = [await open('ours'), await open('peer')];
+    let ids;
+    record('ours ids', await time(async () => (ids = await ours.ids())));
+    record('peer tree', await time(() => other.tool('directory_tree', { path: corpus })));
+    record('ours pages', await time(() => ours.pages()));
+    record('peer glob', await time(() => other.tool('search_files', { path: corpus, pattern: '**/*' })));
+    const sample = spread(ids, READS);
+    for (let first = 0; first < READS; first += TURN) {
+      const turn = sample.slice(first, first + TURN);
+      record('ours read', await medianOver(turn, (id) => ours.text(id)));
+      record(
+        'peer read',
+        await medianOver(turn, (id) => other.tool('read_text_file', { path: join(corpus, id) })),
+      );
     }
+    record('ours memory', (await probe(ours)).peakMb);
+    record('peer memory', (await probe(other)).peakMb);
+    await Promise.all([ours.close(), other.close()]);
+
+    // Alone, since its indexing would slow the other two as well.
+    const indexing = await open('indexing');
+    record('indexing read', await medianOver(sample, (id) => indexing.text(id)));
+    if ((await indexing.status()).pending === 0) console.error('Indexing ended before the reads did.');
+    await indexing.close();
   }
 
   const compare = (measure, name, unit, [label, other], atMost) =>

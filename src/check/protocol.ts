@@ -65,7 +65,8 @@ export async function checkSearch(
   }
 }
 
-export function checkStdout({ noise }: Connection, findings: Findings): void {
+export function checkStdout(connections: readonly Connection[], findings: Findings): void {
+  const noise = connections.flatMap((connection) => connection.noise);
   if (noise.length === 0) return;
   findings.error(
     `stdout carried something other than JSON-RPC (${noise[0]}). Look for a wrapper script or NODE_OPTIONS that prints.`,

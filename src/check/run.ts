@@ -47,7 +47,8 @@ export async function runCheck(target: Target, options: CheckOptions): Promise<R
     connections.push(new Connection(address));
     return connections.at(-1) as Connection;
   };
-  const main = connectTo(local?.serveArguments ?? []);
+  // Indexing the whole folder would halve the pace of the reads, so search gets a short-lived server of its own.
+  const main = connectTo([...(local?.serveArguments ?? []), '--no-search']);
   const recorder = new Recorder(options.strict, options.onProgress, (error) => main.explain(error));
   let listing: Listing | undefined;
   let documents: DocumentCheck | undefined;
@@ -74,10 +75,14 @@ export async function runCheck(target: Target, options: CheckOptions): Promise<R
         options.onProgress(`Read ${formatNumber(done)} of ${count(ids.length, 'document')}`),
       ),
     );
-    await recorder.run('search', (findings) =>
-      reading.sample ? checkSearch(main, reading.sample, findings) : 'no document holds a word to search for',
-    );
-    await main.close();
+    await recorder.run('search', async (findings) => {
+      if (!reading.sample) return 'no document holds a word to search for';
+      const searching = local ? connectTo(local.serveArguments) : main;
+      if (local) await searching.open();
+      const skipReason = await checkSearch(searching, reading.sample, findings);
+      await searching.close();
+      return skipReason;
+    });
     await recorder.run('notifications', (findings) =>
       local ? checkNotifications(local.settings, connectTo, findings) : NEEDS_DISK,
     );
@@ -85,7 +90,11 @@ export async function runCheck(target: Target, options: CheckOptions): Promise<R
 
   try {
     if (!(await finishesWithin(runAll(), options.timeoutMs))) recorder.timeOut(options.timeoutMs);
-    await recorder.run('stdout', (findings) => (local ? checkStdout(main, findings) : 'HTTP has none'), true);
+    await recorder.run(
+      'stdout',
+      (findings) => (local ? checkStdout(connections, findings) : 'HTTP has none'),
+      true,
+    );
   } finally {
     await Promise.all([disk?.close(), ...connections.map((connection) => connection.close())]);
   }

@@ -1,6 +1,6 @@
 import { utimes } from 'node:fs/promises';
-import { setFlagsFromString } from 'node:v8';
 import { DocsError, errorMessage, stopping } from '../support/errors.js';
+import { keepHeapsSmall } from '../support/heap.js';
 import { log, logDetail } from '../support/log.js';
 import { WorkerThread } from '../support/worker.js';
 import type { Prepared, Update } from './protocol.js';
@@ -38,8 +38,7 @@ export class SearchIndex {
       const touch = (): void => void utimes(directory, new Date(), new Date()).catch(() => {});
       this.#keepInUse = setInterval(touch, DAY_MS).unref();
     }
-    // V8 lets a busy heap grow to four times what is live. Three such heaps would be most of our memory.
-    setFlagsFromString('--heap-growing-percent=50');
+    keepHeapsSmall();
     this.#onReset = onReset;
     this.#opening = this.#openNext(undefined);
   }

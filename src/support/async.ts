@@ -14,16 +14,11 @@ export async function breathe(): Promise<void> {
 }
 
 /** Waits for `work`, but no longer than `ms`. Resolves to whether it finished. */
-export async function finishesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<boolean>((resolve) => {
-    timer = setTimeout(resolve, ms, false);
+export function finishesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, ms, false);
+    void work.then(() => resolve(true), reject).then(() => clearTimeout(timer));
   });
-  try {
-    return await Promise.race([work.then(() => true), late]);
-  } finally {
-    clearTimeout(timer);
-  }
 }
 
 /** Runs `create` at the first call and gives every caller that result. */

@@ -31,10 +31,18 @@ export function encodingRules(options: readonly string[]): (id: string) => strin
   return (id) => rules.findLast((rule) => rule.matches(id))?.encoding ?? fallback;
 }
 
+const decoders = new Map<string, InstanceType<typeof TextDecoder>>();
+
+function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
+  const decoder = decoders.get(encoding) ?? new TextDecoder(encoding, { fatal: true });
+  decoders.set(encoding, decoder);
+  return decoder;
+}
+
 /** The text of a file, or nothing when it is not text in that encoding. A byte order mark wins. */
 export function decode(bytes: Uint8Array, encoding: string): string | undefined {
   try {
-    const text = new TextDecoder(getBOMEncoding(bytes) ?? encoding, { fatal: true }).decode(bytes);
+    const text = decoderFor(getBOMEncoding(bytes) ?? encoding).decode(bytes);
     return text.includes('\0') ? undefined : text;
   } catch {
     return undefined;

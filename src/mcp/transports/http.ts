@@ -6,6 +6,7 @@ import { toNodeHandler } from '@modelcontextprotocol/node';
 import { finishesWithin } from '../../support/async.js';
 import { DocsError, errorCode } from '../../support/errors.js';
 import { MIB } from '../../support/format.js';
+import { keepHeapsSmall } from '../../support/heap.js';
 import { logBug, logDetail } from '../../support/log.js';
 import type { Service } from '../service.js';
 import { Endpoint } from './http-endpoint.js';
@@ -29,6 +30,7 @@ export async function serveOverHttp(
   options: HttpOptions,
   limits = HTTP_LIMITS,
 ): Promise<Running & { url: string }> {
+  keepHeapsSmall();
   const guard = createGuard(options);
   const endpoint = new Endpoint(service, limits);
 
