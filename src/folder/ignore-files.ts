@@ -87,7 +87,8 @@ function findGitDirectory(directory: string): string | undefined {
 
 export function statIfPossible(path: string): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    // Most paths asked about are absent, and `existsSync` finds that out fastest.
+    return existsSync(path) ? statSync(path) : undefined;
   } catch {
     return undefined;
   }
