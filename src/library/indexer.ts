@@ -5,17 +5,12 @@ import { SearchIndex } from '../search/search-index.js';
 import { breathe, finishesWithin, isSliceSpent } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
 import { logBug } from '../support/log.js';
-import { fileTypeOf } from '../text/file-types.js';
+import { IndexQueue } from './index-queue.js';
 import type { IndexSources } from './index-sources.js';
 import type { Shelf } from './shelf.js';
 
-// A search waits for the batch being written, so batches stay small.
-const BATCH_DOCUMENTS = 200;
-const BATCH_BYTES = 400_000;
 /** One being read, one analysed and one written. */
 const TEXT_BATCHES = 3;
-/** A change this small is someone's edit, and goes ahead of a build. */
-const MAX_URGENT = 100;
 /** The pause before postponed documents are tried again. It doubles while any remain. */
 const FIRST_RETRY_MS = 30_000;
 const MAX_RETRY_MS = 3_600_000;
@@ -27,8 +22,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   failure: DocsError | undefined;
   readonly #shelf: Shelf;
   readonly #sources: IndexSources;
-  readonly #queues = { urgent: new Set<string>(), text: new Set<string>(), slow: new Set<string>() };
-  readonly #underway = new Set<string>();
+  readonly #queue = new IndexQueue((id) => this.#shelf.get(id)?.size);
   readonly #postponed = new Set<string>();
   readonly #waiters = new Set<() => void>();
   #retry: NodeJS.Timeout | undefined;
@@ -51,9 +45,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   pending(ids?: readonly string[]): number {
     if (this.failure) return 0;
     if (this.#comparisons > 0) return ids?.length ?? this.#shelf.size;
-    const sets = [...Object.values(this.#queues), this.#underway];
-    if (ids) return ids.filter((id) => sets.some((set) => set.has(id))).length;
-    return sets.reduce((sum, set) => sum + set.size, 0);
+    return this.#queue.count(ids);
   }
 
   /** How many documents could not be read or converted, and are indexed by name until they can. */
@@ -67,7 +59,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     let check = (): void => {};
     const done = new Promise<void>((resolve) => {
       check = () => {
-        if (ids && ids.length <= MAX_URGENT) this.#hurry(ids);
+        if (ids) this.#queue.hurry(ids);
         if (this.pending(ids) === 0) resolve();
       };
     });
@@ -79,8 +71,8 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
 
   enqueue(ids: readonly string[]): void {
     if (this.failure) return;
-    for (const id of ids) this.#queue(id);
-    if (ids.length <= MAX_URGENT) this.#hurry(ids);
+    for (const id of ids) this.#queue.add(id);
+    this.#queue.hurry(ids);
     this.#advance();
   }
 
@@ -88,16 +80,6 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     this.#isClosed = true;
     clearTimeout(this.#retry);
     await this.index.close();
-  }
-
-  #queue(id: string): void {
-    if (this.#queues.urgent.has(id)) return;
-    this.#queues[fileTypeOf(id).conversion ? 'slow' : 'text'].add(id);
-  }
-
-  #hurry(ids: readonly string[]): void {
-    const { urgent, text, slow } = this.#queues;
-    for (const id of ids) if (text.delete(id) || slow.delete(id)) urgent.add(id);
   }
 
   /** Queues whatever differs between the shelf and the index. */
@@ -114,11 +96,11 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
         }
         await this.#shelf.scanned();
         for (const document of this.#shelf.documents) {
-          if (indexed.get(document.id) !== versionKey(document)) this.#queue(document.id);
+          if (indexed.get(document.id) !== versionKey(document)) this.#queue.add(document.id);
           indexed.delete(document.id);
           if (isSliceSpent()) await breathe();
         }
-        for (const id of indexed.keys()) this.#queues.text.add(id);
+        for (const id of indexed.keys()) this.#queue.add(id);
       },
       () => this.#comparisons--,
     );
@@ -128,12 +110,8 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   #advance(): void {
     for (const check of this.#waiters) check();
     if (this.#isClosed || this.failure || this.#comparisons > 0) return;
-    const { urgent, text, slow } = this.#queues;
-    const isSlow = (id: string): boolean => fileTypeOf(id).conversion !== undefined;
-
     while (this.#textBatches < TEXT_BATCHES) {
-      const edited = this.#take(urgent, BATCH_DOCUMENTS, (id) => !isSlow(id));
-      const batch = edited.length > 0 ? edited : this.#take(text, BATCH_DOCUMENTS);
+      const batch = this.#queue.takeText();
       if (batch.length === 0) break;
       this.#textBatches++;
       this.#run(
@@ -142,8 +120,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
       );
     }
     if (this.#isConverting) return;
-    const edited = this.#take(urgent, 1, isSlow);
-    const batch = edited.length > 0 || this.#textBatches > 0 ? edited : this.#take(slow, 1);
+    const batch = this.#queue.takeConversion(this.#textBatches > 0);
     if (batch.length === 0) return;
     this.#isConverting = true;
     this.#run(
@@ -152,26 +129,11 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     );
   }
 
-  #take(queue: Set<string>, most: number, fits: (id: string) => boolean = () => true): string[] {
-    const batch: string[] = [];
-    let bytes = 0;
-    for (const id of queue) {
-      if (batch.length === most || bytes >= BATCH_BYTES) break;
-      // An older version still being written must not land after this one.
-      if (this.#underway.has(id) || !fits(id)) continue;
-      queue.delete(id);
-      this.#underway.add(id);
-      batch.push(id);
-      bytes += this.#shelf.get(id)?.size ?? 0;
-    }
-    return batch;
-  }
-
   async #write(ids: readonly string[]): Promise<void> {
     const updates: Update[] = await Promise.all(ids.map((id) => this.#sources.updateFor(id)));
     await this.index.apply(updates);
     for (const { id, source } of updates) {
-      this.#underway.delete(id);
+      this.#queue.finish(id);
       this.#postponed[source?.kind === 'postponed' ? 'add' : 'delete'](id);
     }
     if (this.#postponed.size === 0) this.#retryMs = FIRST_RETRY_MS;
