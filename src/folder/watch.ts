@@ -19,6 +19,8 @@ const AFTER_BURST_MS = 300;
 /** Resting this many times as long as the work took holds it to 0.4% of a core. */
 const IDLE_REST = 250;
 const POLLING_REST = 10;
+const LARGE_SCAN_MS = 400;
+const MAX_ATTACH_DELAY_MS = 1500;
 
 const REMEDIES: Record<string, string> = {
   ENOSPC: 'Raise the limit (sysctl fs.inotify.max_user_watches=524288) or serve fewer folders.',
@@ -49,6 +51,8 @@ export class Watch extends EventEmitter<{ state: [] }> {
   async start(scanMs: number): Promise<void> {
     if (this.state === 'polling') this.#poll(scanMs);
     if (this.state !== 'starting') return;
+    // Clients list as soon as they can, and attaching to a large tree meanwhile would double their wait.
+    if (scanMs > LARGE_SCAN_MS) await delay(Math.min(scanMs, MAX_ATTACH_DELAY_MS));
     const { NativeWatch } = await import('./native-watch.js');
     if (this.#loops.signal.aborted) return;
     this.#native = new NativeWatch(this.#catalog, {

@@ -22,11 +22,13 @@ export function snippetOf(section: string, query: Query, length: number): Snippe
   const matches = findMatches(text, new Set(query.terms));
   const lead = Math.floor(length / 4);
 
+  const allTerms = new Set(matches.flatMap((match) => match.terms)).size;
   let best = { start: 0, terms: 0 };
   for (const [index, { start }] of matches.entries()) {
     const nearby = matches.slice(index, index + 20).filter((match) => match.end <= start + length - lead);
     const terms = new Set(nearby.flatMap((match) => match.terms)).size;
     if (terms > best.terms) best = { start, terms };
+    if (terms === allTerms) break;
   }
 
   const from = Math.max(0, Math.min(best.start - lead, text.length - length));
@@ -50,13 +52,7 @@ function cutNear(text: string, wanted: number, space: number, atMost: number): n
 
 function findMatches(text: string, wanted: ReadonlySet<string>): Match[] {
   const matches: Match[] = [];
-  // A stem starts as its word does, but for its last two letters at most, so most words need no analysis.
-  const starts = [...wanted].map((term) =>
-    term.slice(0, Math.max(1, Math.min(4, term.length - 2))).replace(/[.*+?^${}()|[\]\\]/g, '\\$&'),
-  );
-  const mayMatch = new RegExp(`${starts.join('|')}|[^\\0-\\x7f]`, 'i');
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (!mayMatch.test(token)) continue;
+  for (const { token, index } of likelyTokens(text, wanted)) {
     const { words, extras, whole } = analyseToken(token);
     const terms = [...words, ...extras, whole ?? ''].filter((term) => wanted.has(term));
     if (terms.length === 0) continue;
@@ -72,4 +68,21 @@ function findMatches(text: string, wanted: ReadonlySet<string>): Match[] {
     }
   }
   return matches;
+}
+
+/** A stem starts as its word does, but for its last two letters at most, so most words need no analysis. */
+function* likelyTokens(
+  text: string,
+  terms: ReadonlySet<string>,
+): Generator<{ token: string; index: number }> {
+  const starts = [...terms].map((term) =>
+    term.slice(0, Math.max(1, Math.min(6, term.length - 2))).replace(/[.*+?^${}()|[\]\\]/g, '\\$&'),
+  );
+  const clue = new RegExp(`${starts.join('|')}|[^\\0-\\x7f]`, 'gi');
+  for (let found = clue.exec(text); found; found = clue.exec(text)) {
+    const start = text.lastIndexOf(' ', found.index) + 1;
+    clue.lastIndex = text.indexOf(' ', found.index) + 1 || text.length;
+    for (const { 0: token, index } of text.slice(start, clue.lastIndex).matchAll(TOKEN))
+      yield { token, index: start + index };
+  }
 }
