@@ -9,7 +9,8 @@ import { generateCorpus } from './corpus.js';
 import { median, medianOver, probe, probed, range, row, spread, time } from './measure.js';
 
 const BURST = 20_000;
-const IDLE_MS = 20_000;
+/** Long enough to hold the garbage collection that follows work, without that being most of it. */
+const IDLE_MS = 60_000;
 
 /** Each directory's entries at once, which is the quickest plain use of the promise API. */
 async function bareWalk(folder) {
@@ -83,7 +84,7 @@ export async function freshness({ large, scratch }) {
     row('Longest event-loop stall, watcher start included', busy.stallMs, 'ms', { atMost: 100 }),
     row('Peak memory', idle.peakMb, 'MB', { atMost: 250 }),
     row('Tree walks during 40 edits', walks, '', { atMost: 0 }),
-    row('Idle CPU over 20 s', (100 * (idle.cpuMs - busy.cpuMs)) / IDLE_MS, '%', { atMost: 1 }),
+    row('Idle CPU over 60 s', (100 * (idle.cpuMs - busy.cpuMs)) / IDLE_MS, '%', { atMost: 1 }),
     ...(await burst(session, folder, ids.length)),
   );
   await session.close();

@@ -85,7 +85,7 @@ function findGitDirectory(directory: string): string | undefined {
   }
 }
 
-export function statIfPossible(path: string): Stats | undefined {
+function statIfPossible(path: string): Stats | undefined {
   try {
     // Most paths asked about are absent, and `existsSync` finds that out fastest.
     return existsSync(path) ? statSync(path) : undefined;

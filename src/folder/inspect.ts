@@ -59,6 +59,15 @@ export function isAbsent(directory: Directory, name: string): boolean {
   }
 }
 
+/** Whether `path` still leads to the directory on record. */
+export function isAt(path: string, directory: Directory): boolean {
+  try {
+    return identityOf(directory.path, statSync(path)) === directory.identity;
+  } catch {
+    return false;
+  }
+}
+
 /** Looks at the served folder itself, which may be a link and may have gone. */
 export function inspectRoot(given: string): { path: string; identity: string } | undefined {
   try {

@@ -1,10 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { breathe, isSliceSpent } from '../support/async.js';
 import { errorCode } from '../support/errors.js';
-import { Directory, identityOf, isDocument } from './directory.js';
+import { Directory, isDocument } from './directory.js';
 import { type ChangeSet, isSameVersion, toDocument } from './document.js';
-import { findIgnoreFiles, type IgnoreFile, loadIgnoreRules, statIfPossible } from './ignore-files.js';
-import { inspect, inspectRoot, isAbsent, type Sighting } from './inspect.js';
+import { findIgnoreFiles, type IgnoreFile, loadIgnoreRules } from './ignore-files.js';
+import { inspect, inspectRoot, isAbsent, isAt, type Sighting } from './inspect.js';
 import type { Root } from './roots.js';
 import type { Visibility } from './visibility.js';
 
@@ -81,7 +81,7 @@ export class Reconciler {
   /** Whether the verdicts on record for a directory still hold. */
   isCurrent(directory: Directory): boolean {
     if (directory === this.#underway) return false;
-    if (!directory.parent && inspectRoot(this.#root.path)?.identity !== directory.identity) return false;
+    if (!directory.parent && !isAt(this.#root.path, directory)) return false;
     return versionOf(this.#ignoreFiles(directory)) === directory.ignoreVersion;
   }
 
@@ -101,8 +101,7 @@ export class Reconciler {
   /** Guards against listing, through a link or a rename, a directory other than the one on record. */
   #isInPlace(directory: Directory, changes: ChangeSet): boolean {
     if (directory.parent) {
-      const stats = statIfPossible(directory.path);
-      if (stats && identityOf(directory.path, stats) === directory.identity) return true;
+      if (isAt(directory.path, directory)) return true;
       directory.identity = '';
       this.#then.needsLook(directory.parent, directory.name);
       return false;
