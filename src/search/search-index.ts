@@ -1,4 +1,5 @@
 import { utimes } from 'node:fs/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { DocsError, errorMessage, stopping } from '../support/errors.js';
 import { keepHeapsSmall } from '../support/heap.js';
 import { log, logDetail } from '../support/log.js';
@@ -11,6 +12,7 @@ type Calls = typeof Worker;
 const DAY_MS = 24 * 3600 * 1000;
 const IS_BUSY = /locked|busy/i;
 const BUSY_TRIES = 3;
+const BUSY_PAUSE_MS = 200;
 const IDLE_MS = 60_000;
 const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768 };
 
@@ -90,6 +92,8 @@ export class SearchIndex {
         return await this.#database.call(name, argument);
       } catch (error) {
         if (tries === BUSY_TRIES || !IS_BUSY.test(errorMessage(error))) throw error;
+        // Servers that create one cache at the same moment are refused without SQLite's usual wait.
+        await delay(BUSY_PAUSE_MS);
       }
     }
   }

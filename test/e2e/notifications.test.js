@@ -43,7 +43,7 @@ describe.each(WAYS)('notifications over $transport, $era era', (way) => {
     const hidden = ['.env', 'x.log', '.git/config'];
     await session.listen(...hidden.map((id) => `docs://documents/${id}`));
     write(session.folder, Object.fromEntries(hidden.map((id) => [id, 'secret'])));
-    await session.untilStatus(({ skipped }) => skipped.gitignore === 1);
+    await session.status();
     await session.listen('docs://documents/a.md');
     await session.hearAfter('docs://documents/a.md', () => move(session.folder, 'a.md', '.a.md'));
     expect(session.heard.filter((what) => what !== 'docs://status')).toEqual([

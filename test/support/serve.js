@@ -11,7 +11,13 @@ export const WAYS = ['stdio', 'http'].flatMap((transport) =>
 
 /** Keeps tests out of the user's cache, and the user's settings out of tests. */
 export function isolated(env) {
-  return { XDG_CACHE_HOME: makeFolder(), DOCS_MCP_TOKEN: '', GITHUB_ACTIONS: '', FORCE_COLOR: '', ...env };
+  return {
+    XDG_CACHE_HOME: makeFolder(),
+    DOCS_MCP_TOKEN: '',
+    GITHUB_ACTIONS: '',
+    FORCE_COLOR: undefined,
+    ...env,
+  };
 }
 
 export async function serveHttp(args, options = {}) {
