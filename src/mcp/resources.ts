@@ -1,5 +1,6 @@
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
 import type { Library } from '../library/library.js';
+import { breathe, isSliceSpent } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';
 import { fileTypeOf, isBinaryWithText } from '../text/file-types.js';
@@ -78,7 +79,10 @@ async function fileBody(library: Library, wanted: string): Promise<Body> {
   return { mimeType, blob: bytes.toString('base64') };
 }
 
-function json(uri: string, text: string): Body {
+/** Building, measuring and sending each pass over megabytes for a large folder, so others get a turn between. */
+async function json(uri: string, text: string): Promise<Body> {
+  if (isSliceSpent()) await breathe();
   refuseOversizeText(text, uri, 'Page through resources/list or the list_documents tool instead.');
+  if (isSliceSpent()) await breathe();
   return { mimeType: 'application/json', text };
 }
