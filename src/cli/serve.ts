@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { Service } from '../mcp/service.js';
 import type { Running } from '../mcp/transports/running.js';
 import { serveOverStdio } from '../mcp/transports/stdio.js';
+import { finishesWithin } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
 import { count } from '../support/format.js';
 import { log, setVerbose } from '../support/log.js';
@@ -14,6 +15,9 @@ interface Options extends ServeOptions {
   readonly port: number;
   readonly allowHost: readonly string[];
 }
+
+/** For the index write under way, which usually takes a few hundredths of a second. */
+const CLOSE_MS = 2000;
 
 export async function serve(folders: string[], options: Options, command: Command): Promise<void> {
   if (
@@ -44,6 +48,7 @@ export async function serve(folders: string[], options: Options, command: Comman
   const running = await start(service, options);
   const exitCode = await Promise.race([stopRequested, running.ended.then(() => 0)]);
   await running.stop();
+  if (service.loaded) await finishesWithin(service.loaded.library.close(), CLOSE_MS);
   await service.loaded?.handlers.abandonReads();
   process.exit(exitCode);
 }

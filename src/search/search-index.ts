@@ -29,6 +29,7 @@ export class SearchIndex {
   readonly #fallbacks: Array<Parameters<Calls['open']>[0]>;
   readonly #onReset: () => void;
   readonly #keepInUse: NodeJS.Timeout | undefined;
+  readonly #underway = new Set<Promise<unknown>>();
   #opening: Promise<void>;
   #isClosed = false;
 
@@ -69,6 +70,8 @@ export class SearchIndex {
   async close(): Promise<void> {
     this.#isClosed = true;
     clearInterval(this.#keepInUse);
+    // Ending a thread while it is inside the native module can abort the whole process.
+    await Promise.allSettled(this.#underway);
     await Promise.all([this.#database.close(), this.#analyser.close()]);
   }
 
@@ -88,12 +91,17 @@ export class SearchIndex {
   /** Another server holding the cache is no reason to throw it away. */
   async #run(name: keyof Calls, argument: unknown): Promise<unknown> {
     for (let tries = 1; ; tries++) {
+      if (this.#isClosed) throw stopping();
+      const call = this.#database.call(name, argument);
+      this.#underway.add(call);
       try {
-        return await this.#database.call(name, argument);
+        return await call;
       } catch (error) {
         if (tries === BUSY_TRIES || !IS_BUSY.test(errorMessage(error))) throw error;
         // Servers that create one cache at the same moment are refused without SQLite's usual wait.
         await delay(BUSY_PAUSE_MS);
+      } finally {
+        this.#underway.delete(call);
       }
     }
   }

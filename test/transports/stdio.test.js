@@ -2,13 +2,15 @@ import { PassThrough, Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { StdioWire } from '../../src/mcp/transports/stdio-wire.ts';
-import { IS_POSIX, makeFolder, NOTES, write } from '../support/folders.js';
+import { IS_POSIX, makeFolder, NOTES, numbered, write } from '../support/folders.js';
 import {
   fromLines,
   initialize,
+  join,
   readRequest,
   run,
   serveFiles,
+  serveHttp,
   start,
   toLines,
   withPreload,
@@ -49,7 +51,7 @@ test('it exits when stdout breaks', async () => {
 });
 
 test.runIf(IS_POSIX)('on SIGTERM it leaves no request unanswered, and exits', async () => {
-  const { child, output } = await startAndGreet([NOTES]);
+  const { child, output } = await startAndGreet([NOTES, '--no-search']);
   child.stdin.write(
     toLines(readRequest(1, 'docs://text/borrowing-rules.pdf'), {
       jsonrpc: '2.0',
@@ -80,6 +82,20 @@ test.runIf(IS_POSIX)('a read that never returns holds up neither other reads nor
   const [, first, ...rest] = fromLines(output.text);
   expect(first.result.contents[0].text).toBe('fine');
   expect(rest.map(({ error }) => error.message)).toEqual(Array(5).fill(expect.stringContaining('stopping')));
+});
+
+test.runIf(IS_POSIX)('it exits cleanly while the index is being written', async () => {
+  const folder = makeFolder(
+    numbered(
+      2000,
+      (n) => `${n}.md`,
+      (n) => `word${n} `.repeat(500),
+    ),
+  );
+  const { url, stop } = await serveHttp([folder]);
+  const session = await join(url);
+  while ((await session.status()).pending === 2000);
+  expect(await stop('SIGTERM')).toEqual([0, null]);
 });
 
 test('what a dependency prints goes to stderr', async () => {
