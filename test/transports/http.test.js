@@ -66,6 +66,60 @@ describe('the guards', () => {
     expect(server.stderr.text).not.toContain('swordfis');
   });
 
+  test('an allowed Origin gets CORS headers, and needs no token for its preflight', async () => {
+    const { url } = await serveHttp([NOTES, '--allow-host', 'docs.example.com'], {
+      env: { DOCS_MCP_TOKEN: 'swordfish' },
+    });
+    const Origin = 'https://docs.example.com';
+    const preflight = (origin) =>
+      fetch(url, {
+        method: 'OPTIONS',
+        headers: { Origin: origin, 'Access-Control-Request-Headers': 'authorization,mcp-name' },
+      });
+    const allowed = await preflight(Origin);
+    expect([allowed.status, Object.fromEntries(allowed.headers)]).toMatchObject([
+      204,
+      { 'access-control-allow-origin': Origin, 'access-control-allow-headers': 'authorization,mcp-name' },
+    ]);
+    const foreign = await preflight('https://other.example');
+    expect([foreign.status, foreign.headers.has('access-control-allow-origin')]).toEqual([403, false]);
+    expect(await statusOf(url, initialize(), { Origin })).toBe(401);
+    expect(
+      (await send(url, initialize(), { Origin, Authorization: 'Bearer swordfish' })).headers,
+    ).toMatchObject({
+      'access-control-allow-origin': Origin,
+      'access-control-expose-headers': expect.stringContaining('Mcp-Session-Id'),
+    });
+  });
+
+  test('other methods, and GET without a session, get 405', async () => {
+    const { url } = await serveHttp([NOTES]);
+    for (const method of ['PUT', 'PATCH', 'GET', 'DELETE']) {
+      const { status, headers } = await fetch(url, { method });
+      expect([method, status, headers.get('allow')]).toEqual([method, 405, 'POST']);
+    }
+  });
+
+  test('on 2026-07-28, no refusal has a null id', async () => {
+    const { url } = await serveHttp([NOTES], { env: { DOCS_MCP_TOKEN: 'swordfish' } });
+    const usual = { 'MCP-Protocol-Version': '2026-07-28', Authorization: 'Bearer swordfish' };
+    const cases = [
+      [401, PING, { Authorization: '' }],
+      [403, PING, { Origin: 'http://other.example' }],
+      [405, undefined, {}],
+      [400, '{', {}],
+      [400, '[]', {}],
+      [413, '{}', { 'Content-Length': 2 << 20 }],
+    ];
+    for (const [status, message, headers] of cases) {
+      const response = await send(url, message, { ...usual, ...headers });
+      expect([response.statusCode, JSON.parse(await readText(response))]).toStrictEqual([
+        status,
+        { jsonrpc: '2.0', error: expect.anything() },
+      ]);
+    }
+  });
+
   test('a host that is not loopback is refused without a token', async () => {
     expect(await run(['--http', '--host', '0.0.0.0', NOTES])).toMatchObject({
       code: 2,

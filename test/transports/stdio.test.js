@@ -38,10 +38,52 @@ test.each(['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25'])(
   },
 );
 
-test('a line that is not JSON does not end the connection', async () => {
-  const { stdout } = await run([NOTES], { input: `oops\n{}\n${toLines(initialize())}` });
-  expect(fromLines(stdout).at(-1).id).toBe('hello');
+test('whatever is not a valid request gets an error, and the connection goes on', async () => {
+  const nullParams = { jsonrpc: '2.0', id: 7, method: 'tools/list', params: null };
+  const input = `oops\n{}\n\n[]\n"${'x'.repeat(11 << 20)}"\n${toLines(nullParams, initialize())}`;
+  const answers = fromLines((await run([NOTES], { input })).stdout);
+  expect(answers.map(({ id, error }) => [id, error?.code])).toEqual([
+    [undefined, -32700],
+    [undefined, -32600],
+    [undefined, -32600],
+    [undefined, -32600],
+    [7, -32600],
+    ['hello', undefined],
+  ]);
 });
+
+test('a batch is answered with one array', async () => {
+  const notification = { jsonrpc: '2.0', method: 'notifications/initialized' };
+  const batch = [
+    notification,
+    readRequest(1, 'docs://documents/plan.md'),
+    { id: 2 },
+    readRequest(3, 'docs://nothing'),
+  ];
+  const { stdout } = await run([NOTES], { input: toLines(initialize('2025-03-26'), [notification], batch) });
+  const [, answers, ...rest] = fromLines(stdout);
+  expect([answers.toSorted((a, b) => a.id - b.id), rest]).toMatchObject([
+    [
+      { id: 1, result: { contents: [{}] } },
+      { id: 2, error: { code: -32600 } },
+      { id: 3, error: { code: -32602 } },
+    ],
+    [],
+  ]);
+});
+
+test.runIf(IS_POSIX).each(['stdio', 'http'])(
+  'on SIGTERM, a listener over %s gets its closing result',
+  async (transport) => {
+    const server = transport === 'http' && (await serveHttp([NOTES, '--no-search']));
+    const session = await (server
+      ? join(server.url, { era: '2026' })
+      : serveFiles({}, { era: '2026', args: ['--no-search'] }));
+    const subscription = await session.listen('docs://status');
+    process.kill((server || session).pid, 'SIGTERM');
+    expect(await subscription.closed).toBe('graceful');
+  },
+);
 
 test('it exits when stdout breaks', async () => {
   const { child } = await startAndGreet([NOTES]);

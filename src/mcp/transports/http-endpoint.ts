@@ -3,7 +3,8 @@ import { logDetail } from '../../support/log.js';
 import { createServer } from '../server.js';
 import type { Service } from '../service.js';
 import { ListenedUris, tell } from '../subscriptions.js';
-import { refusal } from './http-guard.js';
+import { ALLOWED_METHODS } from './http-cors.js';
+import { refusal } from './http-refusal.js';
 import { type Exchange, type SessionLimits, Sessions } from './http-sessions.js';
 
 export interface EndpointLimits {
@@ -42,14 +43,9 @@ export class Endpoint {
     });
   }
 
-  async handle(request: Request, closed: Exchange['closed']): Promise<Response> {
-    let body: unknown;
-    try {
-      if (request.method === 'POST') body = await request.json();
-    } catch {
-      const error = { code: -32700, message: 'The body is not JSON. Send one JSON-RPC message.' };
-      return Response.json({ jsonrpc: '2.0', id: null, error }, { status: 400 });
-    }
+  async handle({ request, body, closed }: Exchange): Promise<Response> {
+    const refused = checkMethod(request);
+    if (refused) return refused;
     const isStream = this.#listened.note(request, body) || request.method === 'GET';
     if (!isStream) this.#inFlight.add(closed);
     void closed.then(() => {
@@ -77,4 +73,11 @@ export class Endpoint {
   async close(): Promise<void> {
     await Promise.all([this.#modern.close(), this.#sessions.close()]);
   }
+}
+
+/** GET and DELETE concern a session, which only 2025-era clients have. */
+function checkMethod({ method, headers }: Request): Response | undefined {
+  const allowed = headers.has('mcp-session-id') ? ALLOWED_METHODS : 'POST';
+  if (allowed.split(', ').includes(method)) return undefined;
+  return refusal(405, `${method} is not allowed here. Send MCP requests with POST.`, { Allow: allowed });
 }

@@ -9,6 +9,7 @@ import {
 import { DocsError } from '../../support/errors.js';
 import { quote } from '../../support/format.js';
 import { isLoopback } from '../../support/hosts.js';
+import { refusal } from './http-refusal.js';
 
 export interface HttpOptions {
   readonly host: string;
@@ -17,12 +18,13 @@ export interface HttpOptions {
   readonly token: string | undefined;
 }
 
-/** Decides who may talk to `/mcp`: returns a refusal, or nothing. */
-export function createGuard({
-  host,
-  allowHost,
-  token,
-}: HttpOptions): (headers: IncomingHttpHeaders) => Response | undefined {
+/** Decides who may talk to `/mcp`. Each test returns a refusal, or nothing. */
+export interface Guard {
+  checkOrigin(headers: IncomingHttpHeaders): Response | undefined;
+  checkToken(headers: IncomingHttpHeaders): Response | undefined;
+}
+
+export function createGuard({ host, allowHost, token }: HttpOptions): Guard {
   if (!token && !isLoopback(hostnameOf(host))) {
     throw new DocsError(
       'usage',
@@ -34,27 +36,25 @@ export function createGuard({
   // Digests have equal lengths, so the comparison reveals nothing, not even the token's length.
   const expected = token && digest(token);
 
-  return (headers) => {
-    if (!validateHostHeader(headers.host, allowed).ok || !validateOriginHeader(headers.origin, allowed).ok) {
+  return {
+    checkOrigin: ({ host: hostHeader, origin }) => {
+      if (validateHostHeader(hostHeader, allowed).ok && validateOriginHeader(origin, allowed).ok)
+        return undefined;
       return refusal(
         403,
         'This Host or Origin is not allowed. Start docs-mcp with --allow-host and that name.',
       );
-    }
-    const presented = /^Bearer +(.*)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
-    if (!expected || timingSafeEqual(digest(presented), expected)) return undefined;
-    return refusal(
-      401,
-      'The token is missing or wrong. Send "Authorization: Bearer" with the server\'s DOCS_MCP_TOKEN.',
-      {
-        'WWW-Authenticate': 'Bearer realm="docs-mcp"',
-      },
-    );
+    },
+    checkToken: ({ authorization = '' }) => {
+      const presented = /^Bearer +(.*)$/i.exec(authorization)?.[1] ?? '';
+      if (!expected || timingSafeEqual(digest(presented), expected)) return undefined;
+      return refusal(
+        401,
+        'The token is missing or wrong. Send "Authorization: Bearer" with the server\'s DOCS_MCP_TOKEN.',
+        { 'WWW-Authenticate': 'Bearer realm="docs-mcp"' },
+      );
+    },
   };
-}
-
-export function refusal(status: number, message: string, headers: Record<string, string> = {}): Response {
-  return Response.json({ jsonrpc: '2.0', id: null, error: { code: -32000, message } }, { status, headers });
 }
 
 /** As it stands in a URL: in lower case, without a port, and in brackets if IPv6. */

@@ -8,7 +8,7 @@ import type { Announcement } from '../announcer.js';
 import { createServer } from '../server.js';
 import type { Service } from '../service.js';
 import { type Audience, audienceOf, tell } from '../subscriptions.js';
-import { refusal } from './http-guard.js';
+import { refusal } from './http-refusal.js';
 
 /** One HTTP request, with its body already parsed. */
 export interface Exchange {

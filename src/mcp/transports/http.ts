@@ -9,8 +9,11 @@ import { MIB } from '../../support/format.js';
 import { keepHeapsSmall } from '../../support/heap.js';
 import { logBug, logDetail } from '../../support/log.js';
 import type { Service } from '../service.js';
+import { readBody } from './http-body.js';
+import { answerPreflight, isPreflight, shareWithOrigin } from './http-cors.js';
 import { Endpoint } from './http-endpoint.js';
-import { createGuard, type HttpOptions, hostnameOf, refusal } from './http-guard.js';
+import { createGuard, type HttpOptions, hostnameOf } from './http-guard.js';
+import { fitToRevision, refusal } from './http-refusal.js';
 import type { Running } from './running.js';
 
 export const HTTP_LIMITS = {
@@ -41,22 +44,34 @@ export async function serveOverHttp(
       const isReady = server.listening && service.loaded?.library.isScanned === true;
       return reply(response, Response.json({ ready: isReady }, { status: isReady ? 200 : 503 }));
     }
-    const isMcp = path === '/mcp' || path === '/mcp/';
-    const refused = isMcp ? guard(request.headers) : refusal(404, 'Not found. The MCP endpoint is /mcp.');
-    if (refused) return reply(response.setHeader('Connection', 'close'), refused);
+    const refuse = async (answer: Response): Promise<void> => {
+      response.setHeader('Connection', 'close');
+      await reply(response, await fitToRevision(answer, request.headers));
+    };
+    if (path !== '/mcp' && path !== '/mcp/')
+      return refuse(refusal(404, 'Not found. The MCP endpoint is /mcp.'));
+    const wrongOrigin = guard.checkOrigin(request.headers);
+    if (wrongOrigin) return refuse(wrongOrigin);
+    shareWithOrigin(request, response);
+    if (isPreflight(request)) return reply(response, answerPreflight(request));
+    const wrongToken = guard.checkToken(request.headers);
+    if (wrongToken) return refuse(wrongToken);
 
     const closed = new Promise<void>((resolve) => response.once('close', resolve));
+    const body = await readBody(request, limits.bodyBytes);
+    if (body instanceof Response) return refuse(body);
     // Silence alone may be a long conversion. Silence with bytes waiting is a client that is not reading.
     response.on('timeout', () => response.writableLength > 0 && response.destroy());
     const fetch = async (webRequest: Request): Promise<Response> => {
-      const answer = await endpoint.handle(webRequest, closed);
+      const answer = await endpoint.handle({ request: webRequest, body, closed });
       // The adapter would hold a stream's headers back until its first event.
       if (answer.headers.get('content-type') === 'text/event-stream')
         void setImmediate().then(() => response.flushHeaders());
-      return answer;
+      return fitToRevision(answer, request.headers, body);
     };
     const onerror = (error: Error): void => logDetail(error.message);
-    await toNodeHandler({ fetch }, { maxRequestBodySize: limits.bodyBytes, onerror })(request, response);
+    // Given a body, even null, the adapter does not read the request again.
+    await toNodeHandler({ fetch }, { onerror })(request, response, body ?? null);
   };
 
   const server = createServer(

@@ -1,25 +1,27 @@
-import { PassThrough, type Readable, type Writable } from 'node:stream';
-import type {
-  JSONRPCMessage,
-  JSONRPCRequest,
-  RequestId,
-  Result,
-  Transport,
+import type { Readable, Writable } from 'node:stream';
+import {
+  INTERNAL_ERROR,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type RequestId,
+  type Transport,
 } from '@modelcontextprotocol/server';
-import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { stopping } from '../../support/errors.js';
 import { ListenedUris } from '../subscriptions.js';
+import { isRequest } from './json-rpc.js';
+import { Batch } from './stdio-batch.js';
+import { LineReader, type ParsedLine } from './stdio-framing.js';
 
-/** Each request in hand may hold a whole file in memory. */
-const MAX_IN_HAND = 12;
+/** Each running request may hold a whole file in memory. */
+const MAX_RUNNING = 12;
 /** When none of them has finished for a while, more are let in, so that slow ones don't block quick ones. */
-const MAX_IN_HAND_WHEN_SLOW = 64;
+const MAX_RUNNING_WHEN_SLOW = 64;
 const SLOW_STEP = 4;
 const SLOW_MS = 100;
 const MAX_WAITING = 10_000;
 
 /**
- * The SDK's stdio transport with flow control: no work starts while the client is not reading,
+ * A stdio transport with flow control: no work starts while the client is not reading,
  * and the end of stdin does not drop the requests that came before it.
  */
 export class StdioWire implements Transport {
@@ -28,64 +30,69 @@ export class StdioWire implements Transport {
   onerror?: (error: Error) => void;
   /** Called after each answer. */
   onanswered?: () => void;
-  /** May answer a request itself. What it declines, or fails at, goes to the SDK. */
-  shortcut?: (request: JSONRPCRequest) => Promise<Result> | undefined;
   /** Listen requests that name resources wait for this. */
   beforeListening = (): Promise<void> => Promise.resolve();
   readonly listened = new ListenedUris();
   readonly #stdin: Readable;
   readonly #stdout: Writable;
-  readonly #input = new PassThrough();
-  readonly #inner: StdioServerTransport;
-  readonly #inHand = new Set<RequestId>();
+  readonly #running = new Set<RequestId>();
   #waiting: JSONRPCMessage[] = [];
-  // Keyed by content, so that a client that is not reading is owed each notification only once.
-  readonly #owed = new Map<string, JSONRPCMessage>();
+  #batches: Batch[] = [];
+  // Keyed by content, so that a client that is not reading gets each notification only once.
+  readonly #heldBack = new Map<string, JSONRPCMessage>();
   #slowTimer: NodeJS.Timeout | undefined;
+  #isClosed = false;
 
   constructor(stdin: Readable, stdout: Writable) {
     this.#stdin = stdin;
-    this.#stdout = stdout.setMaxListeners(0);
-    this.#inner = new StdioServerTransport(this.#input, stdout);
+    this.#stdout = stdout;
   }
 
   /** Whether every request so far has been answered, and the answers have left. */
   get isIdle(): boolean {
-    const isEmpty =
-      this.#input.readableLength + this.#input.writableLength + this.#stdout.writableLength === 0;
-    return isEmpty && this.#inHand.size + this.#waiting.length === 0;
+    const bufferedBytes = this.#stdin.readableLength + this.#stdout.writableLength;
+    return bufferedBytes === 0 && this.#running.size === 0 && this.#waiting.length === 0;
   }
 
   async start(): Promise<void> {
-    this.#inner.onmessage = (message) => this.#receive(message);
-    this.#inner.onerror = (error) => this.onerror?.(error);
-    this.#inner.onclose = () => this.onclose?.();
+    const reader = new LineReader();
     this.#stdout.on('drain', () => this.#onDrain());
-    await this.#inner.start();
-    this.#stdin.pipe(this.#input, { end: false });
+    this.#stdout.on('error', () => void this.close());
+    this.#stdin.on('data', (chunk: Buffer) => {
+      for (const line of reader.read(chunk)) this.#receiveLine(line);
+    });
+    this.#stdin.resume();
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    if ('method' in message) {
-      if (!this.#stdout.writableNeedDrain) return this.#inner.send(message);
-      return void this.#owed.set(JSON.stringify(message), message);
-    }
-    const sent = this.#inner.send(message);
-    if (message.id !== undefined) this.#settle(message.id);
+    if ('method' in message) return this.#notify(message);
+    if (message.id === undefined) this.#write(message);
+    else this.#settle(message.id, message);
     this.onanswered?.();
-    await sent;
   }
 
   /** Answers whatever is still open with an error, so that no client waits for a server that has gone. */
   refuseTheRest(): void {
-    const error = { code: -32603, message: stopping().message };
-    const ids = [...this.#inHand, ...this.#waiting.filter(isRequest).map(({ id }) => id)];
+    const error = { code: INTERNAL_ERROR, message: stopping().message };
+    const ids = [...this.#running, ...this.#waiting.filter(isRequest).map(({ id }) => id)];
     this.#waiting = [];
-    for (const id of ids) this.send({ jsonrpc: '2.0', id, error }).catch(() => {});
+    for (const id of ids) this.#settle(id, { jsonrpc: '2.0', id, error });
   }
 
-  close(): Promise<void> {
-    return this.#inner.close();
+  async close(): Promise<void> {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    this.onclose?.();
+  }
+
+  #receiveLine(line: ParsedLine): void {
+    if (line.isBatch) {
+      this.#batches.push(new Batch(line));
+      this.#writeCompleteBatches();
+    } else {
+      for (const error of line.errors) this.#write(error);
+    }
+    for (const message of line.messages) this.#receive(message);
   }
 
   #receive(message: JSONRPCMessage): void {
@@ -93,62 +100,72 @@ export class StdioWire implements Transport {
       const id = message.params?.requestId as RequestId;
       this.#waiting = this.#waiting.filter((other) => !isRequest(other) || other.id !== id);
       this.onmessage?.(message);
-      return this.#settle(id);
+      return this.#settle(id, undefined);
     }
-    if (this.#waiting.push(message) > MAX_WAITING) this.#input.pause();
-    this.#admit(MAX_IN_HAND);
+    this.#waiting.push(message);
+    if (this.#waiting.length > MAX_WAITING) this.#stdin.pause();
+    this.#admit(MAX_RUNNING);
   }
 
-  #settle(id: RequestId): void {
-    this.#inHand.delete(id);
+  /** Sends a request's answer, unless it was cancelled, and gives its slot to the next one. */
+  #settle(id: RequestId, answer: JSONRPCMessage | undefined): void {
+    const batch = this.#batches.find((candidate) => candidate.waitsFor(id));
+    if (batch) {
+      batch.settle(id, answer);
+      this.#writeCompleteBatches();
+    } else if (answer) this.#write(answer);
+    this.#running.delete(id);
     this.listened.forget(id);
     this.#slowTimer?.refresh();
-    this.#admit(MAX_IN_HAND);
+    this.#admit(MAX_RUNNING);
   }
 
   #admit(most: number): void {
-    while (this.#inHand.size < most && !this.#stdout.writableNeedDrain) {
+    while (this.#running.size < most && !this.#stdout.writableNeedDrain) {
       const message = this.#waiting.shift();
-      if (!message) return void this.#input.resume();
-      if (!isRequest(message)) this.onmessage?.(message);
-      else if (this.listened.note(message.id, message)) this.#listen(message);
-      else this.#take(message);
+      if (!message) return void this.#stdin.resume();
+      if (isRequest(message)) this.#startRequest(message);
+      else this.onmessage?.(message);
     }
     if (this.#waiting.length === 0 || this.#stdout.writableNeedDrain) return;
     this.#slowTimer ??= setTimeout(() => {
       this.#slowTimer = undefined;
-      this.#admit(Math.min(MAX_IN_HAND_WHEN_SLOW, this.#inHand.size + SLOW_STEP));
+      this.#admit(Math.min(MAX_RUNNING_WHEN_SLOW, this.#running.size + SLOW_STEP));
     }, SLOW_MS);
   }
 
-  /** It stays open for as long as the client listens, so it is never in hand. */
-  #listen(request: JSONRPCRequest): void {
+  #startRequest(request: JSONRPCRequest): void {
+    // Listen requests don't count toward the concurrency limit.
+    const isListen = this.listened.note(request.id, request);
+    if (!isListen) this.#running.add(request.id);
     if (!this.listened.has(request.id)) return this.onmessage?.(request);
-    void this.beforeListening().then(() => this.listened.has(request.id) && this.onmessage?.(request));
+    void this.beforeListening().then(() => {
+      const isCancelled = !this.listened.has(request.id);
+      if (!isCancelled) this.onmessage?.(request);
+    });
   }
 
-  #take(request: JSONRPCRequest): void {
-    const { id } = request;
-    this.#inHand.add(id);
-    const answer = this.shortcut?.(request);
-    if (!answer) return this.onmessage?.(request);
-    // Cancelled requests are no longer in hand.
-    answer
-      .then(
-        (result) => (this.#inHand.has(id) ? this.send({ jsonrpc: '2.0', id, result }) : undefined),
-        () => (this.#inHand.has(id) ? this.onmessage?.(request) : undefined),
-      )
-      .catch(() => {});
+  #notify(notification: JSONRPCMessage & { method: string }): void {
+    if (!this.#stdout.writableNeedDrain) return this.#write(notification);
+    // Held back, progress could arrive after its request's answer.
+    if (notification.method === 'notifications/progress') return;
+    this.#heldBack.set(JSON.stringify(notification), notification);
+  }
+
+  #writeCompleteBatches(): void {
+    for (const { isComplete, answers } of this.#batches) {
+      if (isComplete && answers.length > 0) this.#write(answers);
+    }
+    this.#batches = this.#batches.filter(({ isComplete }) => !isComplete);
+  }
+
+  #write(message: JSONRPCMessage | JSONRPCMessage[]): void {
+    if (!this.#isClosed) this.#stdout.write(`${JSON.stringify(message)}\n`);
   }
 
   #onDrain(): void {
-    const owed = [...this.#owed.values()];
-    this.#owed.clear();
-    for (const message of owed) this.#inner.send(message).catch(() => {});
-    this.#admit(MAX_IN_HAND);
+    for (const message of this.#heldBack.values()) this.#write(message);
+    this.#heldBack.clear();
+    this.#admit(MAX_RUNNING);
   }
-}
-
-function isRequest(message: JSONRPCMessage): message is JSONRPCRequest {
-  return 'method' in message && 'id' in message;
 }

@@ -1,11 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { JSONRPCRequest, Result, Server } from '@modelcontextprotocol/server';
+import type { Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { logDetail } from '../../support/log.js';
 import { createServer } from '../server.js';
 import type { Service } from '../service.js';
 import { audienceOf, tell } from '../subscriptions.js';
-import { LIST_URI } from '../uris.js';
 import { claimStdout } from './claim-stdout.js';
 import type { Running } from './running.js';
 import { StdioWire } from './stdio-wire.js';
@@ -22,10 +21,10 @@ export function serveOverStdio(service: Service): Running {
   const subscribed = new Set<string>();
   let server: Server | undefined;
   const factory = ({ era }: { era: string }): Server => {
-    wire.shortcut = era === 'legacy' ? (request) => readPlainFile(service, request) : undefined;
-    return (server = createServer(service, era === 'legacy' ? subscribed : undefined));
+    server = createServer(service, era === 'legacy' ? subscribed : undefined);
+    return server;
   };
-  serveStdio(factory, {
+  const connection = serveStdio(factory, {
     transport: wire,
     onerror: (error) => logDetail(error.message),
   });
@@ -47,13 +46,15 @@ export function serveOverStdio(service: Service): Running {
     while (!wire.isIdle && !isOver && performance.now() < until) await delay(5);
     isOver = true;
     wire.refuseTheRest();
+    // This also gives each open listen request its closing result.
+    await connection.close();
   };
 
   return {
     ended: new Promise((resolve) => {
       const onEnd = (): void => resolve(finishWithin(service.loaded ? GRACE_MS : PIPE_GRACE_MS));
       process.stdin.once('end', onEnd).once('error', onEnd);
-      // The SDK closes the wire when stdout breaks, or when a message is over its size limit.
+      // The wire closes when stdout breaks.
       const closeServer = wire.onclose;
       wire.onclose = () => {
         closeServer?.();
@@ -62,17 +63,4 @@ export function serveOverStdio(service: Service): Running {
     }),
     stop: () => finishWithin(GRACE_MS),
   };
-}
-
-/**
- * A 2025-era read of a file has no envelope to check and nothing to cancel, and the SDK's dispatch
- * is a fifth of its time. It goes to the same handler without that; errors take the usual way.
- */
-function readPlainFile(
-  { loaded, settings }: Service,
-  { method, params }: JSONRPCRequest,
-): Promise<Result> | undefined {
-  const uri = method === 'resources/read' && params?.uri;
-  if (typeof uri !== 'string' || !uri.startsWith(`${LIST_URI}/`)) return undefined;
-  return loaded?.handlers.readResource(uri, { library: loaded.library, settings });
 }
