@@ -17,8 +17,9 @@ const CLIENTS = [
     'cline',
     'mcpServers',
     'cline_mcp_settings.json',
-    { timeout: 60, args: expect.arrayContaining(['--max-chars', '8000']) },
+    { timeout: 60, args: expect.arrayContaining(['--max-chars', '7000']) },
   ],
+  ['opencode', 'mcp', 'opencode.json', { type: 'local' }],
 ];
 
 const parse = (client, text) => (client === 'codex' ? parseToml(text) : JSON.parse(text));
@@ -36,8 +37,9 @@ test.each(CLIENTS)(
     const entry = parse(client, stdout)[wrapper].docs;
     expect([code, stderr]).toEqual([0, expect.stringContaining(file)]);
     expect(entry).toMatchObject(needs);
-    const session = await serve(entry.args, {
-      launch: [entry.command],
+    expect(stderr).toMatch(/trust|approv|allow/);
+    const session = await serve(entry.args ?? [], {
+      launch: [entry.command].flat(),
       cwd: makeFolder(),
       env: { PATH: '' },
     });
@@ -75,3 +77,16 @@ test.each(CLIENTS)(
     ]).toEqual([true, true, false]);
   },
 );
+
+test('VS Code asks for the token itself, and Gemini gets its current remote form', async () => {
+  const url = 'https://docs.example.com/mcp';
+  const printed = async (client) => JSON.parse((await run(['config', client, '--url', url])).stdout);
+  const { inputs, servers } = await printed('vscode');
+  expect(inputs).toMatchObject([{ type: 'promptString', password: true }]);
+  expect(servers.docs.headers.Authorization).toBe(`Bearer \${input:${inputs[0].id}}`);
+  expect((await printed('gemini')).mcpServers.docs).toEqual({
+    type: 'http',
+    url,
+    headers: expect.anything(),
+  });
+});

@@ -24,7 +24,7 @@ export async function config(
   if (options.name === '') throw new DocsError('usage', '--name is empty. Give a name, such as docs.');
   const host = HOSTS[client];
   const given = givenServeArguments(command);
-  const { entry, notes } =
+  const { entry, beside, notes } =
     options.url === undefined
       ? await localEntry(host, folders, options, given)
       : remoteEntry(host, remoteUrl(options.url, [...folders, ...given]));
@@ -33,12 +33,14 @@ export async function config(
     const fields = Object.entries(entry).map(([key, value]) => `${key} = ${toToml(value)}`);
     const name = /^[\w-]+$/.test(options.name) ? options.name : toToml(options.name);
     printLines([`[${host.wrapperKey}.${name}]`, ...fields]);
-  } else printJson({ [host.wrapperKey]: { [options.name]: entry } });
-  for (const note of [`Merge this into ${host.where}.`, ...notes]) if (note) log(note);
+  } else printJson({ ...beside, [host.wrapperKey]: { [options.name]: entry } });
+  for (const note of [`Merge this into ${host.where}.`, ...notes, host.approval]) if (note) log(note);
 }
 
 interface Prepared {
   readonly entry: Entry;
+  /** What the file needs beside its list of servers. */
+  readonly beside?: Entry | undefined;
   readonly notes: ReadonlyArray<string | false>;
 }
 
@@ -54,7 +56,7 @@ async function localEntry(
   const needed = Object.entries(host.needs ?? {}).filter(([flag]) => !given.includes(flag));
   const launch = launchSelf([...folderArguments(roots), ...given, ...needed.flat()]);
   return {
-    entry: { ...host.localFields, ...launch },
+    entry: host.local?.(launch) ?? { ...launch },
     notes: [
       launch.args.some((argument) => /\$[{\w]/.test(argument)) &&
         'An argument holds a "$", which some clients read as a variable. If it does not start, serve a link without one.',
@@ -65,16 +67,24 @@ async function localEntry(
 function remoteEntry(host: Host, url: URL): Prepared {
   const needsToken = environmentToken() !== undefined || !isLoopback(url.hostname);
   const entry = host.remote(url.href, needsToken);
-  const tokenNote = JSON.stringify(entry).includes(TOKEN_PLACEHOLDER)
-    ? `Replace ${TOKEN_PLACEHOLDER} with the server's token.`
-    : "Set DOCS_MCP_TOKEN in the client's environment to the server's token.";
   const needs = Object.entries(host.needs ?? {})
     .flat()
     .join(' ');
   return {
     entry,
-    notes: [needsToken && tokenNote, needs !== '' && `For this client, start the server with ${needs}.`],
+    beside: needsToken ? host.tokenPrompt : undefined,
+    notes: [
+      needsToken && tokenNote(host, entry),
+      needs !== '' && `For this client, start the server with ${needs}.`,
+    ],
   };
+}
+
+function tokenNote(host: Host, entry: Entry): string {
+  if (host.tokenPrompt) return "The client asks for the server's token once, and stores it.";
+  if (JSON.stringify(entry).includes(TOKEN_PLACEHOLDER))
+    return `Replace ${TOKEN_PLACEHOLDER} with the server's token.`;
+  return "Set DOCS_MCP_TOKEN in the client's environment to the server's token.";
 }
 
 /** A JSON string is a TOML basic string too, but for the control characters that JSON leaves raw. */

@@ -7,6 +7,7 @@ export const HOST_NAMES = [
   'gemini',
   'zed',
   'cline',
+  'opencode',
 ] as const;
 
 export type HostName = (typeof HOST_NAMES)[number];
