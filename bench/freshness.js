@@ -71,8 +71,10 @@ export async function freshness({ large, scratch }) {
   const ids = await session.ids();
   const typed = spread(ids, 40).map((id, index) => basename(id).slice(0, 1 + (index % 8)));
   const completion = await medianOver(typed, (value) => session.complete(value));
-  const save = await medianOver(spread(ids, 40), (id) =>
-    session.hearAfter('list', () => appendFileSync(join(folder, id), '\n')),
+  const edited = spread(ids, 40);
+  await session.listen('docs://documents');
+  const save = await medianOver(edited, (id) =>
+    session.hearAfter('docs://documents', () => appendFileSync(join(folder, id), '\n')),
   );
   const walks = session.stderr.text.match(/rescanning/g)?.length ?? 0;
   const busy = await probe(session);

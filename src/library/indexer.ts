@@ -20,6 +20,8 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   readonly index: SearchIndex;
   /** Set when search can't work at all. */
   failure: DocsError | undefined;
+  /** Whether the first build is over. */
+  hasCaughtUp = false;
   readonly #shelf: Shelf;
   readonly #sources: IndexSources;
   readonly #queue = new IndexQueue((id) => this.#shelf.get(id)?.size);
@@ -152,7 +154,9 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
       .finally(() => {
         afterwards();
         this.#advance();
-        if (this.pending() === 0) this.emit('idle');
+        if (this.pending() > 0) return;
+        this.hasCaughtUp = true;
+        this.emit('idle');
       });
   }
 

@@ -56,6 +56,10 @@ export class Library {
     if (this.#settings.search) await this.#searching();
   }
 
+  get size(): number {
+    return this.#shelf.size;
+  }
+
   get isScanned(): boolean {
     return this.#shelf.isScanned;
   }

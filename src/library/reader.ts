@@ -5,6 +5,7 @@ import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';
 import { type DocumentText, decode, decodeOrExplain, notText } from '../text/decode.js';
 import { blobTypeOf, fileTypeOf } from '../text/file-types.js';
+import { refuseLfsPointer } from '../text/placeholders.js';
 import type { Conversions } from './conversions.js';
 import { nearMatches } from './matching.js';
 import type { Shelf } from './shelf.js';
@@ -55,6 +56,7 @@ export class Reader {
     if (!conversion) {
       return { document, mimeType, text: decodeOrExplain(document.id, bytes, this.#encodingOf(document.id)) };
     }
+    refuseLfsPointer(document.id, bytes);
     const result = await this.#conversions.of(file, cancel);
     if ('problem' in result) throw new DocsError(result.problem, result.message);
     return { ...result, document, mimeType: 'text/markdown' };

@@ -16,7 +16,11 @@ export function headlineOf({ id, lines, page, trail, copies }: Hit): string {
 }
 
 /** It does not repeat the query, which would only cost tokens. */
-export function adviceForNoHits({ query, path, tag }: SearchRequest, { searched }: SearchResult): string {
+export function adviceForNoHits(
+  { query, path, tag }: SearchRequest,
+  { searched, pending }: SearchResult,
+): string {
+  if (pending > 0) return 'No hits yet in the part that is indexed. Repeat this search shortly.';
   if (path && searched === 0)
     return `No hits: no documents are in ${quote(path)}. Try another path, or none.`;
   const ideas = [

@@ -41,6 +41,7 @@ export interface SearchResult {
 
 const MAX_QUERY_LENGTH = 4000;
 const INDEX_WAIT_MS = 2000;
+const FIRST_BUILD_WAIT_MS = 10_000;
 /** How many sections are read in search of a quoted phrase whose stems they hold. */
 const MAX_CANDIDATES = 1000;
 
@@ -63,12 +64,17 @@ export class Search {
     }
     await this.#shelf.catchUp();
     const ids = path ? (await selectByPath(this.#shelf.documents, path)).map(({ id }) => id) : undefined;
-    await this.#indexer.waitFor(ids, INDEX_WAIT_MS);
-    if (this.#indexer.failure) throw this.#indexer.failure;
-
     const query = parseQuery(typed);
-    const pending = this.#indexer.pending(ids);
-    const hits = query.terms.length === 0 ? [] : await this.#findHits(query, ids, tag, limit);
+    const giveUpAt = performance.now() + FIRST_BUILD_WAIT_MS;
+    let pending: number;
+    let hits: Hit[];
+    // No hits from an index that is still being built say nothing, so such a search waits longer.
+    do {
+      await this.#indexer.waitFor(ids, INDEX_WAIT_MS);
+      if (this.#indexer.failure) throw this.#indexer.failure;
+      pending = this.#indexer.pending(ids);
+      hits = query.terms.length === 0 ? [] : await this.#findHits(query, ids, tag, limit);
+    } while (hits.length === 0 && pending > 0 && !this.#indexer.hasCaughtUp && performance.now() < giveUpAt);
     // A cache found to be corrupt during this very search has just left everything to index again.
     return {
       hits,

@@ -1,5 +1,6 @@
 import { changedDocuments, type Library } from '../library/library.js';
 import { foldForm } from '../support/unicode.js';
+import { ListChangePacer } from './list-change-pacer.js';
 import { parseUri } from './uris.js';
 
 export interface Announcement {
@@ -13,16 +14,23 @@ const PAUSE_PER_CHANGE_MS = 20;
 const MAX_PAUSE_MS = 1000;
 
 export function announceChanges(library: Library, announce: (announcement: Announcement) => void): void {
-  let changed = new Set<string>();
+  const pacer = new ListChangePacer(
+    () => library.size,
+    () => announce({ isListChanged: true, concerns: () => false }),
+  );
+  let changedIds = new Set<string>();
+  let hasAddedOrRemoved = false;
   let timer: NodeJS.Timeout | undefined;
   let quietUntil = 0;
 
   const flush = (): void => {
-    const ids = changed;
-    changed = new Set();
+    const ids = changedIds;
+    const isListChanged = ids.size > 0 && pacer.mayAnnounce({ onlyEdits: !hasAddedOrRemoved });
+    changedIds = new Set();
+    hasAddedOrRemoved = false;
     timer = undefined;
     quietUntil = performance.now() + Math.min(MAX_PAUSE_MS, (ids.size - 1) * PAUSE_PER_CHANGE_MS);
-    announce(announcementOf(ids, library));
+    announce({ isListChanged, concerns: concernTest(ids, library) });
   };
   const schedule = (): void => {
     timer ??= setTimeout(flush, Math.max(0, quietUntil - performance.now()));
@@ -30,25 +38,23 @@ export function announceChanges(library: Library, announce: (announcement: Annou
 
   library.onStatusChange(schedule);
   library.onChange((changes) => {
-    for (const { id } of changedDocuments(changes)) changed.add(id);
+    for (const { id } of changedDocuments(changes)) changedIds.add(id);
+    if (changes.added.length > 0 || changes.removed.length > 0) hasAddedOrRemoved = true;
     schedule();
   });
 }
 
 /** With no ids, only the status has changed. */
-function announcementOf(ids: ReadonlySet<string>, library: Library): Announcement {
+function concernTest(ids: ReadonlySet<string>, library: Library): Announcement['concerns'] {
   const folded = new Set([...ids].map(foldForm));
-  return {
-    isListChanged: ids.size > 0,
-    concerns: (uri) => {
-      const target = parseUri(uri);
-      if (!target) return false;
-      if (!('ids' in target)) return target.kind === 'status' || ids.size > 0;
-      for (const id of target.ids) {
-        if (ids.has(id)) return true;
-        if (library.has(id)) return false;
-      }
-      return target.ids.some((id) => folded.has(foldForm(id)));
-    },
+  return (uri) => {
+    const target = parseUri(uri);
+    if (!target) return false;
+    if (!('ids' in target)) return target.kind === 'status' || ids.size > 0;
+    for (const id of target.ids) {
+      if (ids.has(id)) return true;
+      if (library.has(id)) return false;
+    }
+    return target.ids.some((id) => folded.has(foldForm(id)));
   };
 }

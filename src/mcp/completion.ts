@@ -1,21 +1,21 @@
 import type { CompleteRequestParams, CompleteResult } from '@modelcontextprotocol/server';
-import type { Library } from '../library/library.js';
 import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';
-import { lastMention, writeMention } from './mention-syntax.js';
+import { PROMPT_NAME } from './mention/definition.js';
+import { lastMention, writeMention } from './mention/syntax.js';
 import { MAX_ANSWER_BYTES } from './message-size.js';
-import { MENTION_PROMPT } from './prompt.js';
+import type { RequestContext } from './service.js';
 import { templateOf } from './uris.js';
 
 /** The protocol's limit. */
 const MAX_VALUES = 100;
 
 export async function complete(
-  library: Library,
   { ref, argument }: CompleteRequestParams,
+  context: RequestContext,
 ): Promise<CompleteResult> {
-  const known =
-    ref.type === 'ref/prompt' ? [MENTION_PROMPT.name] : [templateOf('documents'), templateOf('text')];
+  const { library } = context;
+  const known = ref.type === 'ref/prompt' ? [PROMPT_NAME] : [templateOf('documents'), templateOf('text')];
   const name = ref.type === 'ref/prompt' ? ref.name : ref.uri;
   if (!known.includes(name)) {
     throw new DocsError(

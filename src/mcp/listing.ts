@@ -35,11 +35,14 @@ export const TEMPLATES: ListResourceTemplatesResult = {
     {
       uriTemplate: templateOf('documents'),
       name: 'document',
-      description: 'A file as it is: text, or a base64 blob. doc_id is its path in the folder.',
+      title: 'Document',
+      description:
+        'A file as it is: text, or a base64 blob, followed by its text for PDF and Office. doc_id is its path in the folder.',
     },
     {
       uriTemplate: templateOf('text'),
       name: 'text',
+      title: 'Document as text',
       description: 'The readable text of a document: Markdown for PDF, Office, EPUB, HTML and notebooks.',
     },
   ],

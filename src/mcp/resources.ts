@@ -1,16 +1,20 @@
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
 import type { Library } from '../library/library.js';
-import { breathe, isSliceSpent } from '../support/async.js';
+import type { Content } from '../library/reader.js';
+import { breathe, finishesWithin, isSliceSpent } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';
 import { fileTypeOf, isBinaryWithText } from '../text/file-types.js';
-import { base64Length, refuseOversize, refuseOversizeText } from './message-size.js';
+import { base64Length, MAX_ANSWER_BYTES, refuseOversize, refuseOversizeText } from './message-size.js';
+import { readText } from './read-text.js';
 import type { RequestContext } from './service.js';
 import { LIST_URI, parseUri, STATS_URI, STATUS_URI, type Target, templateOf, uriOf } from './uris.js';
 
 type Body = { mimeType: string; text: string } | { mimeType: string; blob: string };
 
 const MAX_URI_LENGTH = 16_384;
+/** How long the read of a PDF or Office file waits for its text. */
+const TEXT_WAIT_MS = 5000;
 const READ_IN_PARTS = 'Read it in parts with the read_document tool.';
 
 export function targetOf(uri: string): Target {
@@ -27,18 +31,51 @@ export function targetOf(uri: string): Target {
 }
 
 export async function readResource(uri: string, context: RequestContext): Promise<ReadResourceResult> {
-  return { contents: [{ uri, ...(await bodyOf(targetOf(uri), context)) }] };
+  const target = targetOf(uri);
+  if (target.kind !== 'documents') return { contents: [{ uri, ...(await bodyOf(target, context)) }] };
+
+  const file = await context.library.read(await chooseId(context.library, target.ids));
+  const { id } = file.document;
+  const contents = [{ uri, ...fileBody(file) }];
+  if (isBinaryWithText(fileTypeOf(id))) {
+    const room = MAX_ANSWER_BYTES - base64Length(file.bytes.length);
+    contents.push({ uri: uriOf('text', id), ...(await accompanyingText(id, room, context)) });
+  }
+  return { contents };
+}
+
+/**
+ * Hosts show a model only a placeholder for a PDF's bytes, so its text goes along. When that can't
+ * be had, a note says why: the bytes are served whatever happens here.
+ */
+async function accompanyingText(id: string, room: number, context: RequestContext): Promise<Body> {
+  const note = (message: string): Body => ({
+    mimeType: 'text/plain',
+    text: `[Text not included. ${message}]`,
+  });
+  // It goes on after the wait, so that the next call finds it done.
+  const converting = readText(id, context);
+  try {
+    if (!(await finishesWithin(converting, TEXT_WAIT_MS))) {
+      return note(`${quote(id)} is still being converted. Read it with the read_document tool.`);
+    }
+    const { mimeType, text } = await converting;
+    if (Buffer.byteLength(JSON.stringify(text)) <= room) return { mimeType, text };
+    return note(`The text of ${quote(id)} does not fit beside its bytes. ${READ_IN_PARTS}`);
+  } catch (error) {
+    if (error instanceof DocsError) return note(error.message);
+    throw error;
+  }
 }
 
 async function bodyOf(
-  target: Target,
-  { library, settings: { maxListed }, cancel }: RequestContext,
+  target: Exclude<Target, { kind: 'documents' }>,
+  context: RequestContext,
 ): Promise<Body> {
+  const { library, settings, cancel } = context;
   switch (target.kind) {
-    case 'documents':
-      return fileBody(library, await chooseId(library, target.ids));
     case 'text': {
-      const { document, mimeType, text } = await library.text(await chooseId(library, target.ids), cancel);
+      const { document, mimeType, text } = await readText(await chooseId(library, target.ids), context);
       refuseOversizeText(text, `The text of ${quote(document.id)}`, READ_IN_PARTS);
       return { mimeType, text };
     }
@@ -52,7 +89,7 @@ async function bodyOf(
       return json(STATS_URI, `{${members.join()}}`);
     }
     case 'status':
-      return json(STATUS_URI, JSON.stringify({ ...(await library.status()), maxListed }));
+      return json(STATUS_URI, JSON.stringify({ ...(await library.status()), maxListed: settings.maxListed }));
   }
 }
 
@@ -64,8 +101,7 @@ export async function chooseId(
   return (await library.find(other)) ? other : likeliest;
 }
 
-async function fileBody(library: Library, wanted: string): Promise<Body> {
-  const { document, bytes, mimeType, text } = await library.read(wanted);
+function fileBody({ document, bytes, mimeType, text }: Content): Body {
   const { id } = document;
   if (text !== undefined) {
     refuseOversizeText(text, quote(id), READ_IN_PARTS);

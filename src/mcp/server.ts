@@ -1,9 +1,15 @@
-import { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
+import {
+  CLIENT_INFO_META_KEY,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { DocsError } from '../support/errors.js';
 import { formatNumber, quote } from '../support/format.js';
 import { logBug } from '../support/log.js';
 import { VERSION } from '../support/package.js';
-import type { Loaded, ServeSettings, Service } from './service.js';
+import type { Loaded, RequestContext, ServeSettings, Service } from './service.js';
 
 const MAX_SUBSCRIPTIONS = 10_000;
 
@@ -12,7 +18,7 @@ export function createServer(service: Service, subscribed?: Set<string>): Server
   const { settings } = service;
   const isWatching = settings.watch.mode !== 'off';
   const server = new Server(
-    { name: 'docs-mcp', version: VERSION },
+    { name: 'docs-mcp', title: 'Documents', version: VERSION },
     {
       instructions: instructionsFor(settings),
       capabilities: {
@@ -27,50 +33,62 @@ export function createServer(service: Service, subscribed?: Set<string>): Server
   );
 
   const answer = async <T>(
-    work: (loaded: Loaded) => T | Promise<T>,
-    cancel?: AbortSignal,
+    { mcpReq }: ServerContext,
+    work: (handlers: Loaded['handlers'], context: RequestContext) => T | Promise<T>,
     uri?: string,
   ): Promise<T> => {
+    const progressToken = mcpReq._meta?.progressToken;
+    let progress = 0;
+    let isAnswered = false;
+    const reportProgress = (message: string): void => {
+      if (progressToken === undefined || isAnswered) return;
+      progress++;
+      const params = { progressToken, progress, message };
+      mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+    };
     try {
-      return await work(service.loaded ?? (await service.load()));
+      const { handlers, library } = service.loaded ?? (await service.load());
+      // A 2026-era client names itself in each request, a 2025-era one in the handshake.
+      const envelope: Record<string, { name?: string } | undefined> = mcpReq.envelope ?? {};
+      const clientName = (envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name;
+      return await work(handlers, { library, settings, cancel: mcpReq.signal, clientName, reportProgress });
     } catch (error) {
-      throw cancel?.aborted ? error : toProtocolError(error, uri);
+      throw mcpReq.signal.aborted ? error : toProtocolError(error, uri);
+    } finally {
+      isAnswered = true;
     }
   };
 
-  server.setRequestHandler('resources/list', ({ params }) =>
-    answer(({ handlers, library }) => handlers.listResources(library, params?.cursor, settings.maxListed)),
-  );
-  server.setRequestHandler('resources/templates/list', () => answer(({ handlers }) => handlers.TEMPLATES));
-  server.setRequestHandler('resources/read', ({ params: { uri } }, { mcpReq: { signal } }) =>
-    answer(
-      ({ handlers, library }) => handlers.readResource(uri, { library, settings, cancel: signal }),
-      signal,
-      uri,
+  server.setRequestHandler('resources/list', ({ params }, request) =>
+    answer(request, (handlers, { library }) =>
+      handlers.listResources(library, params?.cursor, settings.maxListed),
     ),
   );
-  server.setRequestHandler('completion/complete', ({ params }) =>
-    answer(({ handlers, library }) => handlers.complete(library, params)),
+  server.setRequestHandler('resources/templates/list', (_, request) =>
+    answer(request, (handlers) => handlers.TEMPLATES),
   );
-  server.setRequestHandler('prompts/list', () =>
-    answer(({ handlers }) => ({ prompts: [handlers.MENTION_PROMPT] })),
+  server.setRequestHandler('resources/read', ({ params: { uri } }, request) =>
+    answer(request, (handlers, context) => handlers.readResource(uri, context), uri),
   );
-  server.setRequestHandler('prompts/get', ({ params }, { mcpReq: { signal } }) =>
-    answer(({ handlers, library }) => handlers.getPrompt(library, params, signal), signal),
+  server.setRequestHandler('completion/complete', ({ params }, request) =>
+    answer(request, (handlers, context) => handlers.complete(params, context)),
   );
-  server.setRequestHandler('tools/list', () =>
-    answer(({ handlers }) => ({ tools: handlers.listTools(settings) })),
+  server.setRequestHandler('prompts/list', (_, request) =>
+    answer(request, (handlers, context) => ({ prompts: handlers.listPrompts(context) })),
   );
-  server.setRequestHandler('tools/call', ({ params }, { mcpReq: { signal } }) =>
-    answer(
-      ({ handlers, library }) => handlers.callTool(params, { library, settings, cancel: signal }),
-      signal,
-    ),
+  server.setRequestHandler('prompts/get', ({ params }, request) =>
+    answer(request, (handlers, context) => handlers.getPrompt(params, context)),
+  );
+  server.setRequestHandler('tools/list', (_, request) =>
+    answer(request, (handlers) => ({ tools: handlers.listTools(settings) })),
+  );
+  server.setRequestHandler('tools/call', ({ params }, request) =>
+    answer(request, (handlers, context) => handlers.callTool(params, context)),
   );
   if (!isWatching || !subscribed) return server;
 
-  server.setRequestHandler('resources/subscribe', ({ params: { uri } }) => {
-    const subscribe = async ({ handlers }: Loaded): Promise<Record<string, never>> => {
+  server.setRequestHandler('resources/subscribe', ({ params: { uri } }, request) => {
+    const subscribe = async (handlers: Loaded['handlers']): Promise<Record<string, never>> => {
       // The document need not exist: it may be about to, and a refusal would tell hidden from missing.
       handlers.targetOf(uri);
       if (subscribed.size >= MAX_SUBSCRIPTIONS) {
@@ -83,10 +101,10 @@ export function createServer(service: Service, subscribed?: Set<string>): Server
       await service.readyForSubscribers();
       return {};
     };
-    return answer(subscribe, undefined, uri);
+    return answer(request, subscribe, uri);
   });
-  server.setRequestHandler('resources/unsubscribe', ({ params: { uri } }) =>
-    answer(() => {
+  server.setRequestHandler('resources/unsubscribe', ({ params: { uri } }, request) =>
+    answer(request, () => {
       subscribed.delete(uri);
       return {};
     }),

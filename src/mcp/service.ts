@@ -14,7 +14,11 @@ export interface ServeSettings extends LibrarySettings {
 export interface RequestContext {
   readonly library: Library;
   readonly settings: ServeSettings;
-  readonly cancel?: AbortSignal;
+  readonly cancel: AbortSignal;
+  /** As the client gave it, such as `claude-code`. */
+  readonly clientName: string | undefined;
+  /** Does nothing unless the client asked for progress. */
+  readonly reportProgress: (message: string) => void;
 }
 
 export interface Loaded {

@@ -5,10 +5,13 @@ export const STATUS_URI = 'docs://status';
 /** `documents` is the file as it is, `text` its readable text. */
 export type View = 'documents' | 'text';
 
+/** The ids that a URI may mean, likeliest first. */
+type Ids = readonly [string, ...string[]];
+
 export type Target =
   | { readonly kind: 'list' | 'stats' | 'status' }
-  /** The ids it may mean, likeliest first. */
-  | { readonly kind: View; readonly ids: readonly [string, ...string[]] };
+  | { readonly kind: 'documents'; readonly ids: Ids }
+  | { readonly kind: 'text'; readonly ids: Ids };
 
 const FIXED = new Map<string, Target>([
   [LIST_URI, { kind: 'list' }],

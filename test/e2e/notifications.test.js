@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { move, remove, write } from '../support/folders.js';
+import { move, numbered, remove, write } from '../support/folders.js';
 import { serveFiles, WAYS } from '../support/serve.js';
 
 describe.each(WAYS)('notifications over $transport, $era era', (way) => {
@@ -74,4 +74,25 @@ describe.each(WAYS)('notifications over $transport, $era era', (way) => {
     expect((await session.complete('')).values).toEqual(['a.md', 'c.md']);
     await expect(session.text('deep/b.md')).rejects.toThrow('not found');
   });
+});
+
+test('in a large folder, edits share a later list_changed; updates and additions do not wait', async () => {
+  const session = await (
+    await serveFiles(
+      numbered(1001, (n) => `${n}.md`),
+      { args: ['--no-search'] },
+    )
+  ).settled();
+  const uri = 'docs://documents/1.md';
+  const listChanges = () => session.heard.filter((what) => what === 'list').length;
+  const save = (text) => session.hearAfter(uri, () => write(session.folder, { '1.md': text }));
+  await session.listen(uri);
+  for (const text of ['a', 'bb', 'ccc']) await save(text);
+  expect(listChanges()).toBe(1);
+
+  await session.listen('docs://documents/new.md');
+  await session.hearAfter('docs://documents/new.md', () => write(session.folder, { 'new.md': '' }));
+  expect(listChanges()).toBe(2);
+  await session.hearAfter('list', () => save('dddd'));
+  expect(session.heard.slice(-2)).toEqual([uri, 'list']);
 });

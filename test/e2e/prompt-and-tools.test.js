@@ -10,17 +10,17 @@ describe.each(WAYS)('the prompt and the tools over $transport, $era era', (way) 
   test('mention sends the message with each document', async () => {
     const session = await serve([NOTES], way);
     const message = 'Compare @plan.md with @guides/setup.md.';
-    expect(await session.mention(message)).toEqual([
-      message,
-      `Document "plan.md":\n\n${note('plan.md')}`,
-      `Document "guides/setup.md":\n\n${note('guides/setup.md')}`,
+    const [first, ...others] = await session.mention(message);
+    const [, mark] = /\[begin (\w+)\]/.exec(first);
+    const framed = (id) => `Document "${id}":\n[begin ${mark}]\n${note(id)}[end ${mark}]`;
+    expect([first, others]).toEqual([
+      [message, framed('plan.md'), framed('guides/setup.md')].join('\n\n'),
+      [],
     ]);
-    const [, french, pdf, , picture] = await session.mention(
-      '@"Réunion de février.txt" (@borrowing-rules.pdf) @leaf.png',
-    );
-    expect([french, pdf, picture]).toEqual([
-      expect.stringContaining('samedi'),
-      expect.stringContaining('five packets'),
+    expect(
+      await session.mention('@leaf.png @"Réunion de février.txt" (@borrowing-rules.pdf) @nothing.md'),
+    ).toEqual([
+      expect.stringMatching(/leaf.png":\n\[Image 1.*samedi.*five packets.*Not attached:\n.*"nothing.md"/s),
       'image',
     ]);
   });
@@ -30,13 +30,15 @@ describe.each(WAYS)('the prompt and the tools over $transport, $era era', (way) 
       { 'a/x.md': 'A', 'b/x.md': 'B', 'plan.md': 'P', 'logo@2x.txt': 'L', 'a b.md': '' },
       way,
     );
-    expect(await session.mention('Write to team@plan.md @ noon')).toHaveLength(1);
+    expect(String(await session.mention('Write to team@plan.md @ noon'))).not.toMatch(
+      /Document "|Not attached/,
+    );
     expect(
-      (await session.mention("@plan.md's @a/x.md,@b/x.md 看@logo@2x.txt的 @plan.md"))
-        .slice(1)
-        .map((text) => text.at(-1)),
+      String(await session.mention("@plan.md's @a/x.md,@b/x.md 看@logo@2x.txt的 @plan.md")).match(
+        /.(?=\n\[end)/g,
+      ),
     ).toEqual(['P', 'A', 'B', 'L']);
-    const [, report] = await session.mention('See @x.md and @paln.md!');
+    const [report] = await session.mention('See @x.md and @paln.md!');
     expect(report).toMatch(/"x.md" is ambiguous.*"a\/x.md", "b\/x.md"/);
     expect(report).toContain('"paln.md" not found. Did you mean "plan.md"');
 

@@ -11,7 +11,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { docx } from '../support/documents.js';
 import { IS_POSIX, makeFolder, move, numbered, remove, write } from '../support/folders.js';
-import { run, serve, serveFiles, withLimit, withPreload } from '../support/serve.js';
+import { run, serve, serveFiles, withLimit, withPreload, withStuckConversions } from '../support/serve.js';
 
 const found = async (session, query) => (await session.search(query)).ids.sort();
 const many = (count) =>
@@ -58,19 +58,19 @@ test('a search during the first build answers, and says what is left', async () 
         () => docx('zinnia'),
       ),
     },
-    {
-      // Conversions never finish, so the build never does.
-      launch:
-        withPreload(`import { syncBuiltinESMExports } from 'node:module'; import threads from 'node:worker_threads';
-      const { Worker } = threads;
-      threads.Worker = class extends Worker {
-        constructor(file, options) { super(options.resourceLimits.maxYoungGenerationSizeMb ? file : 'setInterval(() => {}, 1e6)', { ...options, eval: !options.resourceLimits.maxYoungGenerationSizeMb }); }
-      }; syncBuiltinESMExports();`),
-    },
+    { launch: withStuckConversions() },
   );
   while ((await session.search('marigold', { path: 'a.md' })).ids.length === 0);
   expect((await session.search('marigold')).text).toMatch(/^.Still indexing: 3 of 4 documents.*\na\.md:1-1/s);
   expect(await session.status()).toMatchObject({ pending: 3, search: 'indexing' });
+});
+
+test('a search that finds nothing in an unfinished index waits for more of it', async () => {
+  // The index's threads start only after the usual wait is over.
+  const launch = withPreload(`import { isMainThread } from 'node:worker_threads';
+    if (!isMainThread) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2500);`);
+  const session = await serveFiles({ 'a.md': 'marigold' }, { launch });
+  expect((await session.search('marigold')).text).toMatch(/^a\.md:1-1/);
 });
 
 test('--no-search has no tool, and neither it nor --no-cache writes anything', async () => {

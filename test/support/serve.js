@@ -70,6 +70,19 @@ export function withPreload(script) {
   return [process.execPath, '--import', `data:text/javascript,${encodeURIComponent(script)}`, BIN];
 }
 
+/** Starts the binary with conversion workers that never answer. */
+export function withStuckConversions() {
+  return withPreload(`import { syncBuiltinESMExports } from 'node:module'; import threads from 'node:worker_threads';
+    const { Worker } = threads;
+    threads.Worker = class extends Worker {
+      constructor(file, options) {
+        const isConverter = !options.resourceLimits.maxYoungGenerationSizeMb;
+        super(isConverter ? 'setInterval(() => {}, 1e6)' : file, { ...options, eval: isConverter });
+      }
+    };
+    syncBuiltinESMExports();`);
+}
+
 export function withLimit(ulimit) {
   return ['sh', '-c', `ulimit ${ulimit} && exec "$@"`, 'sh', process.execPath, BIN];
 }

@@ -27,7 +27,10 @@ export function collect(stream) {
 }
 
 /** `launch` is the command that comes before the arguments. */
-export async function connectStdio(args, { era = '2025', env, launch = [process.execPath, BIN], cwd } = {}) {
+export async function connectStdio(
+  args,
+  { era = '2025', env, launch = [process.execPath, BIN], cwd, name } = {},
+) {
   const Transport = era === '2025' ? StdioClientTransport : v2Stdio.StdioClientTransport;
   const transport = new Transport({
     command: launch[0],
@@ -37,14 +40,14 @@ export async function connectStdio(args, { era = '2025', env, launch = [process.
     cwd,
   });
   const stderr = collect(transport.stderr);
-  const session = await Session.open(transport, era);
+  const session = await Session.open(transport, era, name);
   return Object.assign(session, { stderr, pid: transport.pid });
 }
 
-export function connectHttp(url, { era = '2025', token } = {}) {
+export function connectHttp(url, { era = '2025', token, name } = {}) {
   const Transport = era === '2025' ? StreamableHTTPClientTransport : v2.StreamableHTTPClientTransport;
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  return Session.open(new Transport(new URL(url), { requestInit: { headers } }), era);
+  return Session.open(new Transport(new URL(url), { requestInit: { headers } }), era, name);
 }
 
 export async function startHttp(args, { env, launch = [process.execPath, BIN] } = {}) {
@@ -69,8 +72,8 @@ class Session extends EventEmitter {
   errors = [];
   #subscribed = new Set();
 
-  static async open(transport, era) {
-    const info = { name: 'test', version: '0' };
+  static async open(transport, era, name = 'test') {
+    const info = { name, version: '0' };
     const session = new Session();
     session.era = era;
     session.client =

@@ -1,104 +1,86 @@
-import type {
-  ContentBlock,
-  GetPromptRequestParams,
-  GetPromptResult,
-  Prompt,
-} from '@modelcontextprotocol/server';
-import type { Library } from '../library/library.js';
-import { DocsError } from '../support/errors.js';
-import { quote } from '../support/format.js';
-import { foldForm } from '../support/unicode.js';
-import { isViewableImage, readImage } from './image.js';
-import { nextMention } from './mention-syntax.js';
-import { refuseOversize } from './message-size.js';
+import { createHash } from 'node:crypto';
+import type { GetPromptRequestParams, GetPromptResult, ImageContent } from '@modelcontextprotocol/server';
+import { DocsError } from '../../support/errors.js';
+import { quote } from '../../support/format.js';
+import { isViewableImage } from '../../text/images.js';
+import { readImage } from '../image.js';
+import { refuseOversize } from '../message-size.js';
+import { readText } from '../read-text.js';
+import type { RequestContext } from '../service.js';
+import { joinMessage, PROMPT_NAME } from './definition.js';
+import { resolveMentions } from './resolve.js';
 
-const MAX_MENTIONS = 100;
-const MAX_CHOICES = 10;
+type Attachment =
+  { readonly id: string; readonly text: string } | { readonly id: string; readonly image: ImageContent };
 
-export const MENTION_PROMPT: Prompt = {
-  name: 'mention',
-  title: 'Mention documents',
-  description: 'Send a message together with the text of each document it mentions.',
-  arguments: [
-    {
-      name: 'message',
-      description: 'Your message, with @id, @"id with spaces" or @file-name for each document.',
-      required: true,
-    },
-  ],
-};
+/** An attachment's heading and marks, or its line in the report, generously. */
+const FRAME_BYTES = 2000;
 
+// Neither may hold an at sign before a word, or a dollar sign: hosts would expand those.
+const NOTHING_MENTIONED =
+  '[No document is attached. Some hosts cut or withhold the message on its way to the document server. If the user named documents, read each with the read_document tool before you answer.]';
+const MAY_BE_CUT =
+  '[The host may have cut this message short. If the user named other documents too, read each with the read_document tool before you answer.]';
+
+/**
+ * Some hosts use only a prompt's first message and others drop embedded resources,
+ * so all but the images is one plain text.
+ */
 export async function getPrompt(
-  library: Library,
   { name, arguments: given }: GetPromptRequestParams,
-  cancel: AbortSignal,
+  context: RequestContext,
 ): Promise<GetPromptResult> {
-  const message = given?.message;
-  if (name !== MENTION_PROMPT.name || message === undefined) {
+  if (name !== PROMPT_NAME || given?.message === undefined) {
     throw new DocsError('bad-request', 'The only prompt is "mention", and it needs a "message" argument.');
   }
-  const { ids, reports } = await resolveMentions(library, message);
-  // Plain text rather than embedded resources, which some hosts drop.
-  const blocks: ContentBlock[] = [{ type: 'text', text: message }];
-  let bytes = Buffer.byteLength(JSON.stringify(blocks));
+  const { message, mayBeCut } = joinMessage(given);
+  const { ids, reports } = await resolveMentions(context.library, message);
+  const isNothingMentioned = ids.size === 0 && reports.size === 0;
+
+  const attachments: Attachment[] = [];
+  let bytes = Buffer.byteLength(JSON.stringify([message, ...reports]));
   for (const id of ids) {
     try {
-      const attached = await attach(library, id, cancel);
-      const added = Buffer.byteLength(JSON.stringify(attached));
+      const attachment = await attach(id, context);
+      const added = Buffer.byteLength(JSON.stringify(attachment)) + FRAME_BYTES;
       refuseOversize(bytes + added, `With ${quote(id)}, the prompt`, 'Read it in parts with read_document.');
       bytes += added;
-      blocks.push(...attached);
+      attachments.push(attachment);
     } catch (error) {
       if (!(error instanceof DocsError)) throw error;
       reports.add(error.message);
     }
   }
-  if (reports.size > 0) blocks.push({ type: 'text', text: `Not attached:\n${[...reports].join('\n')}` });
+
+  const parts = [message, ...describeAttachments(attachments)];
+  if (reports.size > 0) parts.push(`Not attached:\n${[...reports].join('\n')}`);
+  if (isNothingMentioned) parts.push(NOTHING_MENTIONED);
+  else if (mayBeCut) parts.push(MAY_BE_CUT);
+  const images = attachments.flatMap((attachment) => ('image' in attachment ? attachment.image : []));
+  const blocks = [{ type: 'text', text: parts.join('\n\n') } as const, ...images];
   return { messages: blocks.map((content) => ({ role: 'user', content })) };
 }
 
-async function attach(library: Library, id: string, cancel: AbortSignal): Promise<ContentBlock[]> {
-  const heading = `Document ${quote(id)}:`;
-  if (isViewableImage(id)) return [{ type: 'text', text: heading }, await readImage(library, id)];
-  return [{ type: 'text', text: `${heading}\n\n${(await library.text(id, cancel)).text}` }];
+async function attach(id: string, context: RequestContext): Promise<Attachment> {
+  if (isViewableImage(id)) return { id, image: await readImage(context.library, id) };
+  const { text } = await readText(id, context);
+  return { id, text };
 }
 
-async function resolveMentions(
-  library: Library,
-  message: string,
-): Promise<{ ids: Set<string>; reports: Set<string> }> {
-  const ids = new Set<string>();
-  const reports = new Set<string>();
-  let mention = nextMention(message, 0);
-  if (mention) await library.list();
-  for (let seen = 1; mention; seen++) {
-    if (seen > MAX_MENTIONS) {
-      throw new DocsError(
-        'bad-request',
-        `The message is over the limit of ${MAX_MENTIONS} mentions. Split it.`,
-      );
-    }
-    let name = '';
-    let meant: string[] = [];
-    for (name of mention.readings) {
-      meant = await documentsNamed(library, name.replace(/^\.\//, ''));
-      if (meant.length > 0) break;
-    }
-    if (meant.length === 1) ids.add(meant[0] as string);
-    else if (meant.length === 0) reports.add((await library.notFound(name)).message);
-    else {
-      const choices = meant.slice(0, MAX_CHOICES).map(quote).join(', ');
-      reports.add(`${quote(name)} is ambiguous. Mention it by its whole id, such as ${choices}.`);
-    }
-    mention = nextMention(message, mention.endFor(name));
-  }
-  return { ids, reports };
-}
+function describeAttachments(attachments: readonly Attachment[]): string[] {
+  // No text can hold a hash of itself, so none can imitate these marks.
+  const hash = createHash('sha256');
+  for (const attachment of attachments) hash.update('text' in attachment ? attachment.text : '');
+  const mark = hash.digest('hex').slice(0, 12);
 
-/** The document with this id, or else all whose path ends in it. */
-async function documentsNamed(library: Library, name: string): Promise<string[]> {
-  const exact = await library.find(name);
-  if (exact) return [exact.id];
-  const ending = foldForm(`/${name}`);
-  return (await library.listKnown()).filter(({ id }) => foldForm(id).endsWith(ending)).map(({ id }) => id);
+  let images = 0;
+  return attachments.map((attachment) => {
+    const heading = `Document ${quote(attachment.id)}:`;
+    if ('image' in attachment) {
+      images++;
+      return `${heading}\n[Image ${images} after this text. If it is missing, view it with the read_document tool.]`;
+    }
+    const lastLineEnd = attachment.text.endsWith('\n') ? '' : '\n';
+    return `${heading}\n[begin ${mark}]\n${attachment.text}${lastLineEnd}[end ${mark}]`;
+  });
 }

@@ -8,10 +8,15 @@ const UNFINISHED = new RegExp(String.raw`${START}(?:"([^"\n]{0,1000})|([^\s"]{0,
 /** Where the sentence around an unquoted mention may take over. */
 const POSSIBLE_END = /[,;:!?)\]}>'’”`*。，、；：！？）」]|\.(?![\p{L}\p{N}])|(?<=\w)[^\x00-\u024f]/gu;
 const MAX_READINGS = 8;
+/** The words after an unquoted mention, as far as they could be the rest of its name. */
+const NEXT_WORDS = /^(?: [^\s@"]+){1,12}/;
+const EXTENSION = /\.[\p{L}\p{N}]{1,8}(?![\p{L}\p{N}])/gu;
 
 export interface Mention {
   /** What it may name, longest first: `@plan.md,` could be a file with a comma. */
   readonly readings: readonly string[];
+  /** The reading to report when none names a document. */
+  readonly plainest: string;
   /** The offset just past it, given the reading that was meant. */
   endFor(reading: string): number;
 }
@@ -22,17 +27,28 @@ export function nextMention(message: string, from: number): Mention | undefined 
   if (!match) return undefined;
   const [whole, quoted, curlyQuoted, bare] = match;
   if (bare === undefined) {
-    const name =
-      curlyQuoted ?? quoted?.replace(/\\(["\\n])/g, (_, kept: string) => (kept === 'n' ? '\n' : kept));
-    return { readings: [name ?? ''], endFor: () => match.index + whole.length };
+    const name = curlyQuoted ?? unescapeName(quoted ?? '');
+    return { readings: [name], plainest: name, endFor: () => match.index + whole.length };
   }
-  const cuts = [...bare.matchAll(POSSIBLE_END)]
-    .slice(0, MAX_READINGS)
-    .map(({ index }) => bare.slice(0, index));
+  const ends = [...bare.matchAll(POSSIBLE_END)].slice(0, MAX_READINGS);
+  const shorter = ends.map(({ index }) => bare.slice(0, index)).filter(Boolean);
+  const longer = withNextWords(bare, message.slice(match.index + whole.length));
   return {
-    readings: [bare, ...cuts.filter(Boolean).toReversed()],
+    readings: [...longer.toReversed(), bare, ...shorter.toReversed()],
+    plainest: shorter[0] ?? bare,
     endFor: (reading) => match.index + 1 + reading.length,
   };
+}
+
+/** People leave out the quotes around a name with spaces, and hosts strip them. Such a name ends in an extension. */
+function withNextWords(firstWord: string, rest: string): string[] {
+  const [words = ''] = NEXT_WORDS.exec(rest.slice(0, 300)) ?? [];
+  const extensions = [...words.matchAll(EXTENSION)].slice(0, MAX_READINGS);
+  return extensions.map((extension) => firstWord + words.slice(0, extension.index + extension[0].length));
+}
+
+function unescapeName(quoted: string): string {
+  return quoted.replace(/\\(["\\n])/g, (_, escaped: string) => (escaped === 'n' ? '\n' : escaped));
 }
 
 /** The mention still being typed at the end of a message. */

@@ -35,6 +35,7 @@ export type ReadInput = z.infer<typeof readInput>;
 
 export const LIST_DOCUMENTS: ToolDefinition<typeof listInput> = {
   name: 'list_documents',
+  title: 'List documents',
   description: 'Browse documents, with title, size and date. A big folder shows its subfolders with counts.',
   input: listInput,
   run: async (input, context) => (await import('./list-documents.js')).listDocuments(input, context),
@@ -42,6 +43,7 @@ export const LIST_DOCUMENTS: ToolDefinition<typeof listInput> = {
 
 export const SEARCH_DOCUMENTS: ToolDefinition<typeof searchInput> = {
   name: 'search_documents',
+  title: 'Search documents',
   description:
     'Search the text, titles and paths of all documents, PDF and Office included. Returns the best sections as id:first line-last line, with a snippet. Pass those lines to read_document for the rest.',
   input: searchInput,
@@ -50,6 +52,7 @@ export const SEARCH_DOCUMENTS: ToolDefinition<typeof searchInput> = {
 
 export const READ_DOCUMENT: ToolDefinition<typeof readInput> = {
   name: 'read_document',
+  title: 'Read a document',
   description:
     'Read a document as text (PDF and Office too) or view an image. A long one comes as its beginning, an outline and a cursor. Give a section, a page or lines to read only that.',
   input: readInput,

@@ -4,9 +4,11 @@ import { lazy } from '../../support/async.js';
 import { DocsError } from '../../support/errors.js';
 import { characterBoundary, count } from '../../support/format.js';
 import type { DocumentText } from '../../text/decode.js';
+import { isViewableImage } from '../../text/images.js';
 import { type Outline, outlineOf } from '../../text/outline.js';
 import { decodeCursor, encodeCursor, invalidCursor } from '../cursor.js';
-import { isViewableImage, readImage } from '../image.js';
+import { readImage } from '../image.js';
+import { readText } from '../read-text.js';
 import type { RequestContext } from '../service.js';
 import type { ReadInput } from './definitions.js';
 import { describeOutline } from './describe-outline.js';
@@ -14,12 +16,10 @@ import { findSpan, type Span } from './find-span.js';
 import { textBlock } from './tool.js';
 
 /** The first block is always the document's own text, untouched, so that parts rejoin exactly. */
-export async function readDocument(
-  input: ReadInput,
-  { library, settings, cancel }: RequestContext,
-): Promise<ContentBlock[]> {
+export async function readDocument(input: ReadInput, context: RequestContext): Promise<ContentBlock[]> {
+  const { library, settings } = context;
   if (isViewableImage(input.doc_id)) return [await readImage(library, input.doc_id)];
-  const readable = await library.text(input.doc_id, cancel);
+  const readable = await readText(input.doc_id, context);
   const { text, document } = readable;
   const outline = lazy(() => outlineOf(document.id, text));
   const span = input.cursor ? resume(input.cursor, text) : findSpan(input, readable, outline);

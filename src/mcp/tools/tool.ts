@@ -4,6 +4,7 @@ import type { RequestContext, ServeSettings } from '../service.js';
 
 export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
   readonly name: string;
+  readonly title: string;
   readonly description: string;
   readonly input: Input;
   run(input: z.infer<Input>, context: RequestContext): Promise<ContentBlock[]>;

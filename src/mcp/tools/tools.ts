@@ -11,7 +11,7 @@ function offered({ search }: ServeSettings): ToolDefinition[] {
 }
 
 export function listTools(settings: ServeSettings): Tool[] {
-  return offered(settings).map(({ name, description, input }) => {
+  return offered(settings).map(({ name, title, description, input }) => {
     // Every word of a schema is sent to the model on every turn.
     const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, {
       override: ({ jsonSchema }) => {
@@ -19,7 +19,7 @@ export function listTools(settings: ServeSettings): Tool[] {
       },
     });
     const annotations = { readOnlyHint: true, openWorldHint: false };
-    return { name, description, inputSchema: inputSchema as Tool['inputSchema'], annotations };
+    return { name, title, description, inputSchema: inputSchema as Tool['inputSchema'], annotations };
   });
 }
 
