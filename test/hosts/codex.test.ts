@@ -1,0 +1,27 @@
+// Codex has neither MCP prompts nor resource mentions: the tools are all there is to test.
+import { test } from 'vitest';
+import { write } from '../support/folders.js';
+import { LOOK_IT_UP } from './model/script.js';
+import { expectRoundTrip } from './notes.js';
+import { installed, MADE_UP_KEY, printedConfig, skipWithoutNamespace, startSandbox } from './sandbox.js';
+
+const CODEX = installed('@openai/codex/bin/codex.js');
+
+skipWithoutNamespace();
+
+test('Codex searches, then reads the hit', async () => {
+  const sandbox = await startSandbox(() => ({ MOCK_KEY: MADE_UP_KEY }));
+  write(sandbox.home, {
+    '.codex/config.toml': `model_provider = "mock"
+
+[model_providers.mock]
+name = "mock"
+base_url = "${sandbox.url}/v1"
+env_key = "MOCK_KEY"
+wire_api = "responses"
+
+${await printedConfig('codex')}`,
+  });
+  await sandbox.run(process.execPath, CODEX, 'exec', '--skip-git-repo-check', LOOK_IT_UP);
+  expectRoundTrip(sandbox.received());
+});
