@@ -119,9 +119,11 @@ export class Library {
     return this.#lengths.of(documents, cancel);
   }
 
-  async complete(typed: string, limit: number): Promise<Matches> {
+  async complete(typed: string, limit: number, isOffered?: (id: string) => boolean): Promise<Matches> {
     await this.#shelf.catchUp(TYPING_MS);
-    const { ids, total } = await completions(this.#shelf.documents, typed, limit);
+    const { documents } = this.#shelf;
+    const offered = isOffered ? documents.filter(({ id }) => isOffered(id)) : documents;
+    const { ids, total } = await completions(offered, typed, limit);
     const served = this.#settings.watch.mode === 'off' ? await this.#reader.stillServed(ids) : ids;
     return { ids: served, total: total - ids.length + served.length };
   }

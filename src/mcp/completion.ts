@@ -1,11 +1,13 @@
 import type { CompleteRequestParams, CompleteResult } from '@modelcontextprotocol/server';
 import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';
+import { isClaudeCode } from './hosts.js';
+import { listedTest } from './listing.js';
 import { PROMPT_NAME } from './mention/definition.js';
 import { lastMention, writeMention } from './mention/syntax.js';
 import { MAX_ANSWER_BYTES } from './message-size.js';
 import type { RequestContext } from './service.js';
-import { templateOf } from './uris.js';
+import { decodePath, encodePath, templateOf, type View } from './uris.js';
 
 /** The protocol's limit. */
 const MAX_VALUES = 100;
@@ -25,6 +27,8 @@ export async function complete(
   }
 
   if (ref.type === 'ref/resource' && argument.name === 'doc_id') {
+    if (isClaudeCode(context))
+      return completeListed(ref.uri === templateOf('text') ? 'text' : 'documents', argument.value, context);
     const { ids, total } = await library.complete(argument.value, MAX_VALUES);
     return result(ids, total);
   }
@@ -37,6 +41,17 @@ export async function complete(
     ids.slice(0, room).map((id) => mention.before + writeMention(id)),
     total,
   );
+}
+
+/** Claude Code pastes a value into the template as it is, and attaches nothing unless that spells a listed URI. */
+async function completeListed(
+  view: View,
+  typed: string,
+  { library, settings }: RequestContext,
+): Promise<CompleteResult> {
+  const isListed = listedTest(await library.listKnown(), view, settings.maxListed);
+  const { ids, total } = await library.complete(decodePath(typed), MAX_VALUES, isListed);
+  return result(ids.map(encodePath), total);
 }
 
 function result(values: string[], total: number): CompleteResult {

@@ -8,7 +8,7 @@ import { firstIndexWhere } from '../support/sorted.js';
 import { fileTypeOf, isBinaryWithText } from '../text/file-types.js';
 import { decodeCursor, encodeCursor } from './cursor.js';
 import { MAX_ANSWER_BYTES } from './message-size.js';
-import { LIST_URI, STATS_URI, STATUS_URI, templateOf, uriOf } from './uris.js';
+import { LIST_URI, STATS_URI, STATUS_URI, templateOf, uriOf, type View } from './uris.js';
 
 const MIN_PAGE = 1000;
 /** Some hosts stop after 20 pages. Two are spare, for documents added while a client pages. */
@@ -88,4 +88,17 @@ export async function listResources(
   if (resources.length >= room) return { resources: resources.slice(0, room) };
   if (next === documents.length) return { resources };
   return { resources, nextCursor: encodeCursor([documents[next - 1]?.id, listedBefore + resources.length]) };
+}
+
+/** Tells whether `resources/list` has an entry for a document in this view. */
+export function listedTest(
+  documents: readonly Document[],
+  view: View,
+  maxListed: number | undefined,
+): (id: string) => boolean {
+  const hasText = (id: string): boolean => isBinaryWithText(fileTypeOf(id));
+  if (maxListed === undefined) return (id) => view === 'documents' || hasText(id);
+  const entries = documents.slice(0, maxListed).flatMap(resourcesOf);
+  const listed = new Set([...FIXED_RESOURCES, ...entries].slice(0, maxListed).map(({ uri }) => uri));
+  return (id) => listed.has(uriOf(view, id));
 }

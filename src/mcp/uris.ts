@@ -26,18 +26,26 @@ export function templateOf(view: View): string {
 }
 
 export function uriOf(view: View, id: string): string {
-  if (/^[\w./~-]*$/.test(id)) return `docs://${view}/${id}`;
-  const escaped = encodeURIComponent(id)
+  return `docs://${view}/${encodePath(id)}`;
+}
+
+export function encodePath(id: string): string {
+  if (/^[\w./~-]*$/.test(id)) return id;
+  return encodeURIComponent(id)
     .replaceAll('%2F', '/')
     .replace(/[!'()*]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);
-  return `docs://${view}/${escaped}`;
+}
+
+/** A `%` that starts no valid escape stays as it is. */
+export function decodePath(path: string): string {
+  return path.replace(ESCAPED_CHARACTER, decodeIfValid);
 }
 
 /** Not a URL parse: `#`, `?` and `..` are just characters of an id here. */
 export function parseUri(uri: string): Target | undefined {
   const [, view, raw] = /^docs:\/\/(documents|text)\/(.+)$/s.exec(uri) ?? [];
   if (raw === undefined) return FIXED.get(uri.replace(/\/$/, ''));
-  const decoded = raw.replace(ESCAPED_CHARACTER, decodeIfValid);
+  const decoded = decodePath(raw);
   // Some hosts decode a URI before they send it, so a `%20` may be part of the name.
   return { kind: view as View, ids: decoded === raw ? [raw] : [decoded, raw] };
 }

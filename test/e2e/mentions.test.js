@@ -58,15 +58,24 @@ test('a message that was cut or withheld tells the model to read the documents i
   }
 });
 
-test.each(['@v1.2 final draft.md, or a.md', '@"v1.2 final draft.md"', '@\\"v1.2 final draft.md\\"'])(
-  'a name with spaces is found in %s',
-  async (message) => {
-    const session = await serveFiles({ 'v1.2 final draft.md': 'marigold', 'a.md': 'zinnia' }, { args });
-    expect(String(await session.mention(message)).match(/marigold|zinnia|Not attached/g)).toEqual([
-      'marigold',
-    ]);
-  },
-);
+test.each([
+  '@v1.2 final draft.md, or a.md',
+  '@"v1.2 final draft.md"',
+  '@\\"v1.2 final draft.md\\"',
+  '@docs:docs://documents/v1.2%20final%20draft.md?',
+  '@docs://text/v1.2%20final%20draft.md',
+])('a name with spaces is found in %s', async (message) => {
+  const session = await serveFiles({ 'v1.2 final draft.md': 'marigold', 'a.md': 'zinnia' }, { args });
+  expect(String(await session.mention(message)).match(/marigold|zinnia|Not attached/g)).toEqual(['marigold']);
+});
+
+test('a host that attaches only listed URIs is offered only those, spelt as listed', async () => {
+  const files = { 'a é.md': '', 'b.pdf': '', 'c.pdf': '' };
+  const session = await serveFiles(files, { name: 'claude-code', args: [...args, '--max-listed', '7'] });
+  expect((await session.complete('')).values).toEqual(['a%20%C3%A9.md', 'b.pdf', 'c.pdf']);
+  expect((await session.complete('a%20')).values).toEqual(['a%20%C3%A9.md']);
+  expect(await session.complete('', 'text')).toEqual({ values: ['b.pdf'], total: 1, hasMore: false });
+});
 
 test('no document can imitate its own end, or the start of another', async () => {
   const plain = await serveFiles({ 'a.md': 'one' }, { args });

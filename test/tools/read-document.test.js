@@ -132,6 +132,14 @@ test('parts of any text rejoin exactly, and none exceeds --max-chars', async () 
   );
 });
 
+test('with a limit that suits a host which cuts at 8,000 characters, escapes count too', async () => {
+  const csv = '"a","b","c"\r\n'.repeat(520);
+  const session = await serveFiles({ 'a.csv': csv }, { args: ['--max-chars', '7000', '--no-search'] });
+  const { content } = await session.tool('read_document', { doc_id: 'a.csv' });
+  expect(JSON.stringify({ content }).length).toBeLessThan(8000);
+  expect((await readInParts(session, { doc_id: 'a.csv' }, 7000)).join('')).toBe(csv);
+});
+
 test('one 5 MB line rejoins exactly', async () => {
   const line = 'ab🐘'.repeat(850_000);
   const session = await serveFiles({ 'line.md': line }, { args: ['--max-chars', '500001', '--no-search'] });

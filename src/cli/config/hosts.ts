@@ -79,7 +79,7 @@ export const HOSTS: Record<HostName, Host> = {
     where: '~/.codex/config.toml',
     wrapperKey: 'mcp_servers',
     isToml: true,
-    approval: 'Codex asks you to trust a folder when you first run it there.',
+    approval: 'Codex may ask you to trust a folder when you first run it there.',
     // Codex drops a listing of more than 2,048 entries, and older releases of more than 1,024.
     needs: { '--max-listed': '1000' },
     remote: (url, needsToken) => ({ url, ...(needsToken && { bearer_token_env_var: 'DOCS_MCP_TOKEN' }) }),
@@ -88,7 +88,7 @@ export const HOSTS: Record<HostName, Host> = {
     where: '.gemini/settings.json in your project, or ~/.gemini/settings.json for all projects',
     wrapperKey: 'mcpServers',
     approval:
-      'Gemini CLI starts servers only in a folder that you trust, and asks about that at its first start there.',
+      'Gemini CLI starts servers only in a folder that you trust, and asks about that at its first start there. Type /commands reload to get /mention.',
     remote: (url, needsToken) => ({ type: 'http', url, ...bearer(needsToken, '${DOCS_MCP_TOKEN}') }),
   },
   zed: {

@@ -2,6 +2,8 @@ import type { Library } from '../../library/library.js';
 import { DocsError } from '../../support/errors.js';
 import { quote } from '../../support/format.js';
 import { foldForm } from '../../support/unicode.js';
+import { chooseId } from '../resources.js';
+import { parseUri } from '../uris.js';
 import { type Mention, nextMention } from './syntax.js';
 
 const MAX_MENTIONS = 100;
@@ -27,7 +29,7 @@ export async function resolveMentions(library: Library, message: string): Promis
     }
     const { name, meant } = await chooseReading(library, mention);
     if (meant.length === 1) ids.add(meant[0] as string);
-    else if (meant.length === 0) reports.add((await library.notFound(name)).message);
+    else if (meant.length === 0) reports.add((await library.notFound(await idIn(library, name))).message);
     else {
       const choices = meant.slice(0, MAX_CHOICES).map(quote).join(', ');
       reports.add(`${quote(name)} is ambiguous. Mention it by its whole id, such as ${choices}.`);
@@ -43,10 +45,16 @@ async function chooseReading(
   { readings, plainest }: Mention,
 ): Promise<{ name: string; meant: string[] }> {
   for (const name of readings) {
-    const meant = await documentsNamed(library, name.replace(/^\.\//, ''));
+    const meant = await documentsNamed(library, await idIn(library, name));
     if (meant.length > 0) return { name, meant };
   }
   return { name: plainest, meant: [] };
+}
+
+/** A host's @-menu inserts a resource's URI, after the server's name and a colon. */
+async function idIn(library: Library, name: string): Promise<string> {
+  const target = parseUri(name.replace(/^[^:]*:(?=docs:\/\/)/, ''));
+  return target && 'ids' in target ? chooseId(library, target.ids) : name.replace(/^\.\//, '');
 }
 
 /** The document with this id, or else all whose path ends in it. */

@@ -30,7 +30,10 @@ export function nextMention(message: string, from: number): Mention | undefined 
     const name = curlyQuoted ?? unescapeName(quoted ?? '');
     return { readings: [name], plainest: name, endFor: () => match.index + whole.length };
   }
-  const ends = [...bare.matchAll(POSSIBLE_END)].slice(0, MAX_READINGS);
+  const pathStart = bare.indexOf('://') + 1;
+  const ends = [...bare.matchAll(POSSIBLE_END)]
+    .filter(({ index }) => index >= pathStart)
+    .slice(0, MAX_READINGS);
   const shorter = ends.map(({ index }) => bare.slice(0, index)).filter(Boolean);
   const longer = withNextWords(bare, message.slice(match.index + whole.length));
   return {

@@ -13,7 +13,7 @@ import type { RequestContext } from '../service.js';
 import type { ReadInput } from './definitions.js';
 import { describeOutline } from './describe-outline.js';
 import { findSpan, type Span } from './find-span.js';
-import { textBlock } from './tool.js';
+import { fitsResult, textBlock } from './tool.js';
 
 /** The first block is always the document's own text, untouched, so that parts rejoin exactly. */
 export async function readDocument(input: ReadInput, context: RequestContext): Promise<ContentBlock[]> {
@@ -24,12 +24,11 @@ export async function readDocument(input: ReadInput, context: RequestContext): P
   const outline = lazy(() => outlineOf(document.id, text));
   const span = input.cursor ? resume(input.cursor, text) : findSpan(input, readable, outline);
   if (text === '') return [textBlock('[The document is empty.]')];
-  if (span.end - span.start <= settings.maxChars) {
+  const whole = text.slice(span.start, span.end);
+  if (fitsResult(whole, settings)) {
     const note = input.end_line && !input.cursor ? subsectionsNote(outline(), span) : '';
-    const whole = [textBlock(text.slice(span.start, span.end))];
-    return note && span.end - span.start + note.length < settings.maxChars
-      ? [...whole, textBlock(note)]
-      : whole;
+    const hasRoom = note !== '' && fitsResult(`${whole}\n${note}`, settings);
+    return hasRoom ? [textBlock(whole), textBlock(note)] : [textBlock(whole)];
   }
 
   const overview = input.cursor
@@ -42,7 +41,9 @@ export async function readDocument(input: ReadInput, context: RequestContext): P
     return `\n[Lines ${lines.covering(start, cut).join('-')} of ${lines.count}. For more, call read_document with cursor: ${cursor}]${overview}`;
   };
   // Numbers are longest at the end, so that note bounds the real one. Hosts join blocks with a line break or two.
-  const room = settings.maxChars - noteFor(span.end - 1, span.end).length - 2;
+  const longestNote = `\n\n${noteFor(span.end - 1, span.end)}`;
+  let room = Math.min(whole.length, settings.maxChars - longestNote.length);
+  while (!fitsResult(whole.slice(0, room) + longestNote, settings)) room = Math.floor(0.9 * room);
   const cut = cutBefore(text, span.start, span.start + room);
   return [textBlock(text.slice(span.start, cut)), textBlock(noteFor(span.start, cut))];
 }
