@@ -1,4 +1,5 @@
 // Bundles src/ into dist/lib/. Node resolves and reads every module one by one, which was most of start-up.
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -6,15 +7,27 @@ import { build } from 'esbuild';
 const readManifest = (directory) => JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
 
 // What every run needs. All other packages load from node_modules, when they are first used.
-const BUNDLED = ['@modelcontextprotocol/server', '@modelcontextprotocol/node', 'commander', 'zod'];
+const BUNDLED = [
+  '@modelcontextprotocol/server',
+  '@modelcontextprotocol/node',
+  'commander',
+  'ignore',
+  'lru-cache',
+  'markdown-it',
+  'picomatch',
+  'porter2',
+  'yaml',
+  'zod',
+];
 
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: {
+    index: 'src/index.ts',
     main: 'src/cli/main.ts',
     'convert-worker': 'src/text/convert/worker.ts',
-    'analyse-worker': 'src/search/analyse-worker.ts',
-    'search-worker': 'src/search/worker.ts',
+    'analyse-worker': 'src/search/keyword/analyse-worker.ts',
+    'search-worker': 'src/search/keyword/worker.ts',
   },
   outdir: 'dist/lib',
   bundle: true,
@@ -36,6 +49,21 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
+
+// The library's types. These two files' declarations import nothing else.
+const declare = ['--ignoreConfig', '--declaration', '--emitDeclarationOnly', '--noCheck', '--noResolve'];
+execFileSync(
+  process.execPath,
+  [
+    'node_modules/typescript/bin/tsc',
+    ...declare,
+    '--outDir',
+    'dist/types',
+    'src/index.ts',
+    'src/support/options.ts',
+  ],
+  { stdio: 'inherit' },
+);
 
 const bundledInputs = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
 const packages = new Set(

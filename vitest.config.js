@@ -1,22 +1,24 @@
 import { defineConfig } from 'vitest/config';
 
 // The time-outs only turn a hang into a failure; nothing here measures speed.
+const project = (name, timeoutMs, files) => ({
+  test: { name, testTimeout: timeoutMs, hookTimeout: timeoutMs, isolate: false, ...files },
+});
+const inFolder = (name) => ({ include: [`test/${name}/*.test.ts`] });
+
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    globalSetup: 'test/support/setup.ts',
+    // Tests spend much of their time waiting for a server, so there is room for more than one to a core.
+    maxWorkers: 4,
     projects: [
-      {
-        test: {
-          name: 'main',
-          include: ['test/**/*.test.js'],
-          exclude: ['test/hosts/**', 'test/interop/**', 'test/package/**'],
-          testTimeout: 60_000,
-          hookTimeout: 60_000,
-        },
-      },
-      { test: { name: 'package', include: ['test/package/*.test.js'], testTimeout: 600_000 } },
-      { test: { name: 'interop', include: ['test/interop/*.test.js'], testTimeout: 180_000 } },
-      { test: { name: 'hosts', include: ['test/hosts/*.test.ts'], testTimeout: 180_000 } },
+      project('main', 60_000, {
+        include: ['test/**/*.test.ts'],
+        exclude: ['test/{hosts,interop,package}/**'],
+      }),
+      project('package', 600_000, inFolder('package')),
+      project('interop', 180_000, inFolder('interop')),
+      project('hosts', 180_000, inFolder('hosts')),
     ],
   },
 });

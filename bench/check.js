@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { BIN } from '../test/support/session.js';
+import { BIN } from '../test/support/session.ts';
 import { medianOver, range, row } from './measure.js';
 
 export async function check({ corpus }) {

@@ -4,7 +4,7 @@ import { lstat, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { connectStdio } from '../test/support/session.js';
+import { connectStdio } from '../test/support/session.ts';
 import { generateCorpus } from './corpus.js';
 import { median, medianOver, probe, probed, range, row, spread, time } from './measure.js';
 

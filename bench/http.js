@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BIN, connectHttp, startHttp } from '../test/support/session.js';
+import { BIN, connectHttp, startHttp } from '../test/support/session.ts';
 import { generateCorpus } from './corpus.js';
 import { probe, probed, range, row, spread, time } from './measure.js';
 

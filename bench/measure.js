@@ -1,4 +1,4 @@
-import { BIN } from '../test/support/session.js';
+import { BIN } from '../test/support/session.ts';
 
 const PROBE = new URL('probe.js', import.meta.url).href;
 

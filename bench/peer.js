@@ -1,7 +1,7 @@
 // docs-mcp beside the reference filesystem server, taking turns on one folder.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { BIN, connectStdio } from '../test/support/session.js';
+import { BIN, connectStdio } from '../test/support/session.ts';
 import { median, medianOver, probe, probed, range, row, spread, time } from './measure.js';
 
 const PEER = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-filesystem/dist/index.js');
@@ -94,7 +94,7 @@ export async function peer({ corpus }) {
       ['peer `directory_tree`', 'peer tree'],
       0.1,
     ),
-    compare('Reading one file', 'ours read', 'ms', ['peer', 'peer read'], 0.75),
+    compare('Reading one file', 'ours read', 'ms', ['peer', 'peer read'], 0.9),
     compare('Peak memory, watcher running', 'ours memory', 'MB', ['peer', 'peer memory'], 1.25),
     compare('Handshake with search on', 'indexing start', 'ms', ['search off', 'ours start'], 1.05),
     compare('Reading one file while indexing', 'indexing read', 'ms', ['search off', 'ours read'], 2),

@@ -3,6 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { setPatience } from '../test/support/session.ts';
 import { check } from './check.js';
 import { copies, filesIn, generateCorpus } from './corpus.js';
 import { freshness } from './freshness.js';
@@ -28,6 +29,7 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetr
 // Node would load these certificates at every start, which no host's default environment asks for.
 delete process.env.NODE_EXTRA_CA_CERTS;
 process.env.XDG_CACHE_HOME = join(scratch, 'cache');
+setPatience(MAX_MINUTES * 60_000);
 setTimeout(() => {
   console.error(`Stopped after ${MAX_MINUTES} minutes.`);
   process.exit(1);

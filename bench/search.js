@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectStdio } from '../test/support/session.js';
+import { connectStdio } from '../test/support/session.ts';
 import { copies, filesIn } from './corpus.js';
 import { median, medianOver, probe, probed, range, row, spread, time } from './measure.js';
 

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { BIN, connectStdio } from '../test/support/session.js';
+import { BIN, connectStdio } from '../test/support/session.ts';
 
 const help = (...command) =>
   execFileSync(process.execPath, [BIN, ...command, '--help'], { encoding: 'utf8' });

@@ -1,5 +1,5 @@
 import type { Library } from '../library/library.js';
-import { uriOf } from '../mcp/uris.js';
+import { uriOf } from '../library/uris.js';
 import { withoutLinkTargets } from '../search/markup.js';
 import { forEachLimited } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
@@ -41,26 +41,24 @@ export class DocumentCheck {
   }
 
   async #check(id: string, findings: Findings): Promise<void> {
-    const { conversion, isBinary, mimeType } = fileTypeOf(id);
+    const { format, isBinary, mimeType } = fileTypeOf(id);
     const file = await this.#try(uriOf('documents', id));
     const type = ('uri' in file ? file.mimeType : mimeType) ?? 'unknown';
     this.types.set(type, (this.types.get(type) ?? 0) + 1);
 
     if (!('uri' in file)) {
       const isReadable = file.problem === 'too-large' && (await this.#toolCanRead(id));
-      return findings[isReadable ? 'warning' : 'error'](file.message, id);
+      if (isReadable) findings.warning(file.message, id);
+      else findings.error(file.message, id);
+      return;
     }
     const mismatch = this.#differsFromListing(id, file) ?? (await this.#differsFromDisk(id, file));
     if (mismatch) findings.error(`${mismatch} ${SERVER_FAULT}`, id);
 
-    const shouldHaveText = conversion !== undefined || (!isBinary && file.text === undefined);
+    const shouldHaveText = format !== undefined || (!isBinary && file.text === undefined);
     const readable = shouldHaveText ? await this.#try(uriOf('text', id)) : file;
-    if ('uri' in readable) {
-      const word = this.sample
-        ? undefined
-        : WHOLE_WORD.exec(withoutLinkTargets(readable.text?.slice(0, 2000) ?? ''))?.[0];
-      if (word) this.sample = { id, word };
-    } else if (readable.problem !== 'binary') findings.warning(readable.message, id);
+    if ('uri' in readable) this.sample ??= sampleOf(id, readable.text ?? '');
+    else if (readable.problem !== 'binary') findings.warning(readable.message, id);
   }
 
   #try(uri: string): Promise<Contents | { message: string; problem: unknown }> {
@@ -92,7 +90,7 @@ export class DocumentCheck {
 
   async #differsFromDisk(id: string, { mimeType, text, blob }: Contents): Promise<string | undefined> {
     try {
-      const onDisk = await this.#disk?.read(id);
+      const onDisk = await this.#disk?.reader.content(id);
       if (!onDisk) return undefined;
       const isSame =
         onDisk.text === undefined ? blob === onDisk.bytes.toString('base64') : text === onDisk.text;
@@ -106,4 +104,9 @@ export class DocumentCheck {
       throw error;
     }
   }
+}
+
+function sampleOf(id: string, text: string): Sample | undefined {
+  const [word] = WHOLE_WORD.exec(withoutLinkTargets(text.slice(0, 2000))) ?? [];
+  return word === undefined ? undefined : { id, word };
 }

@@ -1,4 +1,4 @@
-import { nearMatches } from '../library/matching.js';
+import { nearMatches } from '../library/fuzzy-ids.js';
 import { quote } from '../support/format.js';
 import { globTest } from '../support/globs.js';
 import { foldForm } from '../support/unicode.js';

@@ -1,6 +1,6 @@
 import type { Resource } from '@modelcontextprotocol/sdk/types.js';
 import type { Library } from '../library/library.js';
-import { LIST_URI, STATS_URI, STATUS_URI, uriOf } from '../mcp/uris.js';
+import { LIST_URI, STATS_URI, STATUS_URI, uriOf } from '../library/uris.js';
 import { quote } from '../support/format.js';
 import { foldForm } from '../support/unicode.js';
 import { type Connection, NO_TIMEOUT } from './connection.js';
@@ -25,7 +25,8 @@ export async function checkListing(
   const readUnlessTooLarge = <T>(uri: string): Promise<T | undefined> =>
     connection.readJson<T>(uri).catch((error: unknown) => {
       const { problem, message } = connection.refusalOf(error);
-      findings[problem === 'too-large' ? 'warning' : 'error'](message);
+      if (problem === 'too-large') findings.warning(message);
+      else findings.error(message);
       return undefined;
     });
   const [resources, status, declared, lengths] = await Promise.all([
@@ -55,7 +56,7 @@ export async function checkListing(
   if (disk)
     compare(
       'the folder',
-      (await disk.listKnown()).map(({ id }) => id),
+      (await disk.listCached()).map(({ id }) => id),
     );
   if (ids.some((id, index) => index > 0 && id <= (ids[index - 1] as string))) {
     findings.error(`${LIST_URI} is not sorted, or repeats an id. ${SERVER_FAULT}`);

@@ -5,8 +5,8 @@ import {
   ResourceListChangedNotificationSchema,
   ResourceUpdatedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import type { LibrarySettings } from '../library/settings.js';
-import { STATUS_URI, uriOf } from '../mcp/uris.js';
+import type { Settings } from '../library/settings.js';
+import { STATUS_URI, uriOf } from '../library/uris.js';
 import { finishesWithin } from '../support/async.js';
 import { liesInAny } from '../support/paths.js';
 import { type Connection, NO_TIMEOUT } from './connection.js';
@@ -17,7 +17,7 @@ const PROBE = 'probe.md';
 
 /** Starts a second server on a scratch folder and changes that. Returns why it was skipped, if it was. */
 export async function checkNotifications(
-  { roots, watch }: LibrarySettings,
+  { roots, watch }: Settings,
   connectTo: (serveArguments: string[]) => Connection,
   findings: Findings,
 ): Promise<string | undefined> {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { templateOf, uriOf } from '../mcp/uris.js';
+import { STATUS_URI, templateOf, uriOf } from '../library/uris.js';
+import type { SearchStatus } from '../search/search.js';
 import { printable, quote } from '../support/format.js';
 import { type Connection, NO_TIMEOUT } from './connection.js';
 import type { Sample } from './documents.js';
@@ -54,12 +55,18 @@ export async function checkSearch(
 ): Promise<string | undefined> {
   const { tools } = await connection.client.listTools({}, NO_TIMEOUT);
   if (!tools.some(({ name }) => name === 'search_documents')) return 'search is off';
-  // Each call waits for the index, and says so while it is still being built.
+  // Each search waits a while for the document to be indexed, so this loop does not spin.
   for (;;) {
+    const before = await connection.readJson<SearchStatus>(STATUS_URI);
     const { text, isError } = await connection.callTool('search_documents', { query: word, path: id });
-    if (`\n${text}`.includes(`\n${printable(id)}:`)) return undefined;
-    if (text.includes('[Still indexing')) continue;
-    if (isError) findings[text.startsWith('Search is unavailable') ? 'warning' : 'error'](text);
+    const hasHit = text.split('\n').some((line) => line.startsWith(`${printable(id)}:`));
+    if (hasHit) return undefined;
+    if (!isError && before.search === 'indexing') continue;
+
+    const after = await connection.readJson<SearchStatus>(STATUS_URI);
+    if (after.search === 'unavailable') findings.warning(text);
+    else if (isError) findings.error(text);
+    else if (after.search === 'indexing') continue;
     else findings.error(`A search for ${quote(word)}, which it holds, does not find it. ${SERVER_FAULT}`, id);
     return undefined;
   }

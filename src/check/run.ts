@@ -1,5 +1,5 @@
 import { Library } from '../library/library.js';
-import type { LibrarySettings } from '../library/settings.js';
+import type { Settings } from '../library/settings.js';
 import { finishesWithin } from '../support/async.js';
 import { count, formatNumber } from '../support/format.js';
 import { type Address, Connection } from './connection.js';
@@ -22,7 +22,7 @@ export interface LocalTarget {
   /** Starts the server under test, once its arguments are added. */
   readonly launch: readonly [command: string, ...args: string[]];
   readonly serveArguments: readonly string[];
-  readonly settings: LibrarySettings;
+  readonly settings: Settings;
 }
 
 export type Target = LocalTarget | Extract<Address, { url: URL }>;
@@ -37,15 +37,18 @@ const NEEDS_DISK = 'it needs the folder, and this is a remote server';
 
 export async function runCheck(target: Target, options: CheckOptions): Promise<Report> {
   const local = 'url' in target ? undefined : target;
-  const disk = local && new Library({ ...local.settings, watch: { mode: 'off' }, search: false });
+  const disk =
+    local &&
+    new Library({ ...local.settings, watch: { ...local.settings.watch, mode: 'off' }, cache: false });
   const connections: Connection[] = [];
   const connectTo = (serveArguments: readonly string[]): Connection => {
     const address =
       'url' in target
         ? target
         : { command: target.launch[0], args: [...target.launch.slice(1), ...serveArguments] };
-    connections.push(new Connection(address));
-    return connections.at(-1) as Connection;
+    const connection = new Connection(address);
+    connections.push(connection);
+    return connection;
   };
   // Indexing the whole folder would halve the pace of the reads, so search gets a short-lived server of its own.
   const main = connectTo([...(local?.serveArguments ?? []), '--no-search']);
@@ -54,17 +57,17 @@ export async function runCheck(target: Target, options: CheckOptions): Promise<R
   let documents: DocumentCheck | undefined;
 
   const runAll = async (): Promise<void> => {
-    await disk?.listKnown();
+    await disk?.listCached();
     await recorder.run('handshake', (findings) => checkHandshake(main, findings));
     if (recorder.hasErrors) return;
     await recorder.run('templates', (findings) => checkTemplates(main, findings));
-    await recorder.run(
-      'listing',
-      async (findings) => void (listing = await checkListing(main, disk, findings)),
-    );
+    await recorder.run('listing', async (findings) => {
+      listing = await checkListing(main, disk, findings);
+    });
     if (!listing) return;
     const { ids } = listing;
-    const reading = (documents = new DocumentCheck(main, listing, disk));
+    const reading = new DocumentCheck(main, listing, disk);
+    documents = reading;
     await recorder.run('expectations', (findings) => checkExpectations(ids, options, findings));
     await recorder.run('completion', (findings) =>
       ids[0] ? checkCompletion(main, ids[0], findings) : 'there are no documents',
@@ -76,6 +79,7 @@ export async function runCheck(target: Target, options: CheckOptions): Promise<R
       ),
     );
     await recorder.run('search', async (findings) => {
+      if (local?.settings.search === false) return 'search is off';
       if (!reading.sample) return 'no document holds a word to search for';
       const searching = local ? connectTo(local.serveArguments) : main;
       if (local) await searching.open();

@@ -1,5 +1,5 @@
-import { describeFinding } from '../check/formats.js';
 import type { CheckResult, Report } from '../check/report.js';
+import { describeFinding } from '../check/reporters.js';
 import { count, formatNumber, printable } from '../support/format.js';
 import { paint } from './terminal.js';
 

@@ -1,15 +1,15 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Command } from 'commander';
-import { toAnnotation, toJUnit } from '../check/formats.js';
 import type { Report } from '../check/report.js';
+import { toAnnotation, toJUnit } from '../check/reporters.js';
 import { runCheck, type Target } from '../check/run.js';
 import type { Root } from '../library/settings.js';
 import { DocsError, errorCode } from '../support/errors.js';
 import { BIN_PATH } from '../support/package.js';
 import { liesInAny } from '../support/paths.js';
 import { MAX_SHOWN_FINDINGS, summarise } from './check-summary.js';
-import { folderArguments, givenServeArguments, librarySettings, type ServeOptions } from './options.js';
+import { folderArguments, givenServeArguments, type ServeOptions, settingsFrom } from './options.js';
 import { environmentToken, remoteUrl } from './remote.js';
 import { Progress, printJson, printLines } from './terminal.js';
 
@@ -53,7 +53,7 @@ export async function check(folders: string[], options: Options, command: Comman
 async function targetOf(folders: string[], options: Options, given: string[]): Promise<Target> {
   if (options.url !== undefined)
     return { url: remoteUrl(options.url, [...folders, ...given]), token: environmentToken() };
-  const settings = await librarySettings(folders, options);
+  const settings = await settingsFrom(folders, options);
   // A check leaves no cache behind, and trusts none.
   const serveArguments = [...folderArguments(settings.roots), ...given, '--no-cache'];
   return { launch: [process.execPath, BIN_PATH, 'serve'], serveArguments, settings };

@@ -1,14 +1,13 @@
+import { describeDocument } from '../library/describe.js';
 import type { Library, SkipReason } from '../library/library.js';
-import type { FolderOptions } from '../library/settings.js';
-import { resourcesOf } from '../mcp/listing.js';
 import { DocsError } from '../support/errors.js';
 import { formatBytes, printable } from '../support/format.js';
 import { log } from '../support/log.js';
-import { librarySettings } from './options.js';
+import { type ServeOptions, settingsFrom } from './options.js';
 import { paint, printJson, printLines } from './terminal.js';
-import { withLibrary } from './with-library.js';
+import { withParts } from './with-parts.js';
 
-interface Options extends FolderOptions {
+interface Options extends ServeOptions {
   readonly skipped?: boolean;
   readonly json?: boolean;
 }
@@ -32,19 +31,19 @@ const SKIP_RULES: Record<SkipReason, string> = {
 };
 
 export async function list(folders: string[], options: Options): Promise<void> {
-  await withLibrary(await librarySettings(folders, options), (library) =>
+  await withParts(await settingsFrom(folders, options), ({ library }) =>
     options.skipped ? listSkipped(library, options) : listServed(library, options),
   );
 }
 
 async function listServed(library: Library, { json }: Options): Promise<void> {
   const documents = await library.list();
-  if (json) printJson(documents.map((document) => ({ id: document.id, ...resourcesOf(document)[0] })));
+  if (json) printJson(documents.map((document) => ({ id: document.id, ...describeDocument(document) })));
   else if (!process.stdout.isTTY) printLines(documents.map(({ id }) => printable(id)));
   else {
     printLines(
       documents.map((document) => {
-        const [{ mimeType = '' }] = resourcesOf(document);
+        const { mimeType = '' } = describeDocument(document);
         return `${formatBytes(document.size).padStart(10)}  ${printable(document.id)}  ${paint('dim', mimeType)}`;
       }),
     );

@@ -1,22 +1,18 @@
 import { basename } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type FolderOptions, type LibrarySettings, type Root, resolveRoots } from '../library/settings.js';
+import {
+  DEFAULT_MAX_CHARS,
+  MAX_NUMBER,
+  RANGES,
+  type Root,
+  resolveSettings,
+  type Settings,
+} from '../library/settings.js';
+import type { DocsServerOptions } from '../support/options.js';
 
-export interface ServeOptions extends FolderOptions {
-  readonly poll?: boolean;
-  readonly pollInterval?: number;
-  readonly watch: boolean;
-  readonly search: boolean;
-  readonly cache: boolean;
-  readonly maxListed?: number;
-  readonly maxChars: number;
-  readonly verbose?: boolean;
-}
+export type ServeOptions = Omit<DocsServerOptions, 'folders'>;
 
-/** Timers overflow past 2³¹ ms. */
-const MAX_NUMBER = 2_000_000_000;
-
-export function integer(min: number, max = MAX_NUMBER): (value: string) => number {
+export function integer(min: number, max: number = MAX_NUMBER): (value: string) => number {
   return (value) => {
     if (/^\d+$/.test(value) && Number(value) >= min && Number(value) <= max) return Number(value);
     const range = max === MAX_NUMBER && Number(value) <= max ? `of at least ${min}` : `from ${min} to ${max}`;
@@ -47,21 +43,27 @@ export function folderOptions(): Option[] {
 export function serveOptions(): Option[] {
   return [
     new Option('--poll', 'find changes by polling, for network and container mounts'),
-    new Option('--poll-interval <ms>', 'pause between polls; implies --poll').argParser(integer(10)),
+    new Option('--poll-interval <ms>', 'pause between polls; implies --poll').argParser(
+      integer(...RANGES.pollInterval),
+    ),
     new Option('--no-watch', "don't watch for changes or send notifications").conflicts([
       'poll',
       'pollInterval',
     ]),
     new Option('--no-search', 'leave out the search tool and its index'),
     cacheOption(),
-    new Option('--max-listed <n>', 'cap resources/list; the rest stay readable').argParser(integer(0)),
-    new Option('--max-chars <n>', 'longest tool result').argParser(integer(300, 1_000_000)).default(24_000),
+    new Option('--max-listed <n>', 'cap resources/list; the rest stay readable').argParser(
+      integer(...RANGES.maxListed),
+    ),
+    new Option('--max-chars <n>', 'longest tool result')
+      .argParser(integer(...RANGES.maxChars))
+      .default(DEFAULT_MAX_CHARS),
     new Option('--verbose', 'log more on stderr'),
   ];
 }
 
 export function cacheOption(): Option {
-  return new Option('--no-cache', 'keep the search index in memory only');
+  return new Option('--no-cache', 'keep the index and converted text in memory only');
 }
 
 export function addOptions(command: Command, heading: string, options: readonly Option[]): Command {
@@ -88,28 +90,12 @@ export function folderArguments(roots: readonly Root[]): string[] {
   return roots.map((root) => (isRenamed(root) ? `${root.name}=${root.path}` : root.path));
 }
 
-/** Checks the folders and options, and fails before anything is served. The defaults suit one-off commands. */
-export async function librarySettings(
+/** Checks the folders and options. A command that has no `--no-watch` or `--no-search` does without both. */
+export function settingsFrom(
   folders: readonly string[],
-  options: FolderOptions & Partial<ServeOptions>,
+  options: ServeOptions,
   ifMissing?: string,
-): Promise<LibrarySettings> {
-  const { include, exclude, ignore, encoding, pollInterval } = options;
-  const roots = resolveRoots(folders.length > 0 ? folders : ['.'], ifMissing);
-  if (encoding.length > 0) (await import('../text/decode.js')).encodingRules(encoding);
-  const watching = options.poll || pollInterval ? 'polling' : 'native';
-  return {
-    roots,
-    folderOptions: {
-      include,
-      exclude,
-      ignore,
-      encoding,
-      hidden: Boolean(options.hidden),
-      followSymlinks: Boolean(options.followSymlinks),
-    },
-    watch: { mode: options.watch ? watching : 'off', pollInterval },
-    search: options.search ?? false,
-    cache: options.cache ?? false,
-  };
+): Promise<Settings> {
+  const given = { watch: false, search: false, ...options, folders: folders.length > 0 ? folders : ['.'] };
+  return resolveSettings(given, ifMissing);
 }

@@ -1,24 +1,22 @@
-import type { FolderOptions } from '../library/settings.js';
-import { chooseId } from '../mcp/resources.js';
-import { parseUri } from '../mcp/uris.js';
+import { parseUri } from '../library/uris.js';
 import { DocsError } from '../support/errors.js';
 import { printable, quote } from '../support/format.js';
-import { librarySettings } from './options.js';
-import { withLibrary } from './with-library.js';
+import { type ServeOptions, settingsFrom } from './options.js';
+import { withParts } from './with-parts.js';
 
-interface Options extends FolderOptions {
+interface Options extends ServeOptions {
   readonly text?: boolean;
 }
 
 export async function read(given: string, folders: string[], options: Options): Promise<void> {
   const target = parseUri(given);
   const ids = target && 'ids' in target ? target.ids : ([given.replace(/^\.\//, '')] as const);
-  const output = await withLibrary(
-    await librarySettings(folders, options, 'The id comes first, and then the folder.'),
-    async (library) => {
-      const id = await chooseId(library, ids);
-      if (options.text || target?.kind === 'text') return (await library.text(id)).text;
-      const { text, bytes } = await library.read(id);
+  const output = await withParts(
+    await settingsFrom(folders, options, 'The id comes first, and then the folder.'),
+    async ({ library }) => {
+      const id = await library.choose(ids);
+      if (options.text || target?.kind === 'text') return (await library.reader.text(id)).text;
+      const { text, bytes } = await library.reader.content(id);
       return text ?? bytes;
     },
   );

@@ -1,42 +1,42 @@
-import type { Hit } from '../library/search.js';
-import { adviceForNoHits, caveatOf, DEFAULT_LIMIT, headlineOf } from '../library/search-wording.js';
-import type { FolderOptions } from '../library/settings.js';
+import type { Library } from '../library/library.js';
+import type { Hit, SearchRequest, SearchResult } from '../search/result.js';
+import type { Search } from '../search/search.js';
+import { adviceForNoHits, caveatOf, DEFAULT_LIMIT, headlineOf } from '../search/wording.js';
 import { DocsError } from '../support/errors.js';
 import { printable } from '../support/format.js';
 import { log } from '../support/log.js';
-import { librarySettings } from './options.js';
+import { type ServeOptions, settingsFrom } from './options.js';
 import { indexWithProgress, paint, printJson, printLines } from './terminal.js';
-import { withLibrary } from './with-library.js';
+import { withParts } from './with-parts.js';
 
-interface Options extends FolderOptions {
+interface Options extends ServeOptions {
   readonly path?: string;
   readonly tag?: string;
   readonly limit?: number;
-  readonly cache: boolean;
   readonly json?: boolean;
 }
 
 export async function search(query: string, folders: string[], options: Options): Promise<void> {
   const request = { query, path: options.path, tag: options.tag, limit: options.limit ?? DEFAULT_LIMIT };
-  const result = await withLibrary(
-    await librarySettings(
-      folders,
-      { ...options, search: true },
-      'The query comes first, in quotes, and then the folder.',
-    ),
-    async (library) => {
-      // Unlike a client, a person at a terminal would rather wait than get part of the answer.
-      for (let found = await library.search(request); ; found = await library.search(request)) {
-        if (found.pending === 0) return found;
-        await indexWithProgress(library);
-      }
-    },
+  const ifMissing = 'The query comes first, in quotes, and then the folder.';
+  const settings = await settingsFrom(folders, { ...options, search: true }, ifMissing);
+  const result = await withParts(settings, (parts) =>
+    searchAll(parts.library, parts.search as Search, request),
   );
 
   if (result.postponed > 0) log(caveatOf(result));
   if (options.json) printJson(result.hits.map(toJson));
   else printLines(result.hits.map((hit, index) => `${index > 0 ? '\n' : ''}${describe(hit)}`));
   if (result.hits.length === 0) throw new DocsError('not-found', adviceForNoHits(request, result));
+}
+
+/** Unlike a client, a person at a terminal would rather wait than get part of the answer. */
+async function searchAll(library: Library, index: Search, request: SearchRequest): Promise<SearchResult> {
+  for (;;) {
+    const result = await index.run(request);
+    if (result.pending === 0) return result;
+    await indexWithProgress(library, index.feed);
+  }
 }
 
 function toJson({ id, lines: [startLine, endLine], page, trail, snippet, copies }: Hit): object {

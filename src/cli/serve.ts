@@ -1,13 +1,17 @@
 import type { Command } from 'commander';
+import type { Running } from '../mcp/running.js';
 import { Service } from '../mcp/service.js';
-import type { Running } from '../mcp/transports/running.js';
-import { serveOverStdio } from '../mcp/transports/stdio.js';
+import { serveOverStdio } from '../mcp/stdio/serve.js';
+import type * as PartsModule from '../parts.js';
 import { finishesWithin } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
 import { count } from '../support/format.js';
-import { log, setVerbose } from '../support/log.js';
-import { librarySettings, type ServeOptions } from './options.js';
+import { log } from '../support/log.js';
+import { claimStdout } from './claim-stdout.js';
+import { type ServeOptions, settingsFrom } from './options.js';
 import { environmentToken } from './remote.js';
+import { indexWithProgress } from './terminal.js';
+import { limitMemory } from './v8-flags.js';
 
 interface Options extends ServeOptions {
   readonly http?: boolean;
@@ -26,17 +30,12 @@ export async function serve(folders: string[], options: Options, command: Comman
   ) {
     throw new DocsError('usage', '--host, --port and --allow-host are for serving over HTTP. Add --http.');
   }
-  setVerbose(Boolean(options.verbose));
-  const { maxListed, maxChars } = options;
   // Serving is the default command, so a mistyped command arrives here as a folder.
   const ifMissing = /^[a-z]+$/.test(folders[0] ?? '')
     ? 'If you meant a command, they are check, list, read, search and config.'
     : "In a client's settings, make it absolute.";
-  const service = new Service({
-    ...(await librarySettings(folders, options, ifMissing)),
-    maxListed,
-    maxChars,
-  });
+  const service = new Service(await settingsFrom(folders, options, ifMissing), loadParts);
+  service.once('loaded', ({ library }) => limitMemory(library));
   const stopRequested = new Promise<number>((resolve) => {
     for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => resolve(0));
     service.once('overflow', (error) => {
@@ -48,35 +47,40 @@ export async function serve(folders: string[], options: Options, command: Comman
   const running = await start(service, options);
   const exitCode = await Promise.race([stopRequested, running.ended.then(() => 0)]);
   await running.stop();
-  if (service.loaded) await finishesWithin(service.loaded.library.close(), CLOSE_MS);
-  await service.loaded?.handlers.abandonReads();
+  await finishesWithin(service.close(), CLOSE_MS);
+  // Node waits for its file-system threads at exit, so past a stuck read only a signal ends it.
+  if (service.loaded && (await (await loadParts()).hasStuckReads())) process.kill(process.pid, 'SIGKILL');
   process.exit(exitCode);
+}
+
+function loadParts(): Promise<typeof PartsModule> {
+  return import('../parts.js');
 }
 
 async function start(service: Service, options: Options): Promise<Running> {
   const served = service.settings.roots.map(({ path }) => path).join(', ');
-  const isWatched = options.http ? process.stderr.isTTY : process.stdin.isTTY;
+  const isInTerminal = options.http ? process.stderr.isTTY : process.stdin.isTTY;
   let running: Running;
   if (options.http) {
-    const { serveOverHttp } = await import('../mcp/transports/http.js');
+    const { serveOverHttp } = await import('../mcp/http/serve.js');
     const http = await serveOverHttp(service, { ...options, token: environmentToken() });
     log(`Serving ${served} at ${http.url}`);
     running = http;
   } else {
-    running = serveOverStdio(service);
-    if (isWatched || options.verbose) log(`Serving ${served} over stdio, waiting for an MCP client.`);
-    if (isWatched)
+    running = serveOverStdio(service, process.stdin, claimStdout());
+    if (isInTerminal || options.verbose) log(`Serving ${served} over stdio, waiting for an MCP client.`);
+    if (isInTerminal)
       log('"docs-mcp config <client> <folder>" prints the entry for a client. Press Ctrl-C to stop.');
   }
   // A failure here is the overflow, which is reported above.
-  if (isWatched || options.verbose) showStartUp(service).catch(() => {});
+  if (isInTerminal || options.verbose) showStartUp(service).catch(() => {});
   return running;
 }
 
 async function showStartUp(service: Service): Promise<void> {
-  const { library } = await service.load();
-  log(`Found ${count((await library.listKnown()).length, 'document')}.`);
-  if (!service.settings.search) return;
-  await (await import('./terminal.js')).indexWithProgress(library);
-  log((await library.status()).searchFailure ?? 'Search is ready.');
+  const { library, search } = (await service.load()).parts;
+  log(`Found ${count((await library.listCached()).length, 'document')}.`);
+  if (!search) return;
+  await indexWithProgress(library, search.feed);
+  log(search.status.searchFailure ?? 'Search is ready.');
 }

@@ -1,3 +1,4 @@
+import type { Feed } from '../library/feed/feed.js';
 import type { Library } from '../library/library.js';
 import { count, formatNumber } from '../support/format.js';
 
@@ -41,10 +42,13 @@ export class Progress {
   }
 }
 
-export async function indexWithProgress(library: Library): Promise<void> {
+export async function indexWithProgress(library: Library, feed: Feed): Promise<void> {
   const progress = new Progress();
-  const total = (await library.listKnown()).length;
-  for (let left = await library.indexed(PROGRESS_MS); left > 0; left = await library.indexed(PROGRESS_MS)) {
+  const total = (await library.listCached()).length;
+  for (;;) {
+    await feed.waitFor(undefined, PROGRESS_MS);
+    const left = feed.pending();
+    if (left === 0) break;
     progress.show(`Indexing: ${formatNumber(Math.max(0, total - left))} of ${count(total, 'document')}`);
   }
   progress.clear();

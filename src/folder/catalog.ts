@@ -2,13 +2,13 @@ import { EventEmitter } from 'node:events';
 import { Limiter } from '../support/async.js';
 import { logBug } from '../support/log.js';
 import { foldForm } from '../support/unicode.js';
-import { Directory, type Entry, isDocument, type SkipReason } from './directory.js';
+import { Directory, isDocument, type SkipReason } from './directory.js';
 import type { ChangeSet, Document } from './document.js';
 import { Reconciler } from './reconcile.js';
 import type { Root } from './roots.js';
 import type { Visibility } from './visibility.js';
 
-/** A document and its place. Only the catalog makes these, so only what it holds can be opened. */
+/** A document and its directory. Reading needs one, and only the catalog makes them: so nothing else can be opened. */
 export interface Located {
   readonly document: Document;
   readonly directory: Directory;
@@ -33,7 +33,7 @@ export class Catalog extends EventEmitter<CatalogEvents> {
   readonly #reconciler: Reconciler;
   readonly #toRead = new Set<Directory>();
   readonly #toLookAt = new Map<Directory, Set<string>>();
-  // Taken for one directory at a time, so look-ups and edits slip in between the steps of a scan.
+  // Held for one directory at a time, so that look-ups and edits need not wait for a whole scan.
   readonly #lock = new Limiter(1);
   #draining: Promise<void> | undefined;
   #isClosed = false;
@@ -69,25 +69,27 @@ export class Catalog extends EventEmitter<CatalogEvents> {
 
   /** Resolves when nothing is queued any more. */
   drain(): Promise<void> {
-    if (this.#draining) return this.#draining;
-    return this.#next() ? (this.#draining = this.#work()) : Promise.resolve();
+    if (!this.#draining && this.#next()) this.#draining = this.#work();
+    return this.#draining ?? Promise.resolve();
   }
 
   /** What the last look found at `path`. It may have been hidden since: only `find` says it is served. */
-  onRecord(path: string): Located | undefined {
+  #onRecord(path: string): Located | undefined {
     const names = path.split('/');
     const name = names.pop() as string;
-    let directory: Entry | undefined = this.top;
-    for (const step of names)
-      directory = directory instanceof Directory ? directory.entries.get(step) : undefined;
-    if (!(directory instanceof Directory)) return undefined;
+    let directory = this.top;
+    for (const step of names) {
+      const entry = directory.entries.get(step);
+      if (!(entry instanceof Directory)) return undefined;
+      directory = entry;
+    }
     const document = directory.entries.get(name);
     return isDocument(document) ? { document, directory, name } : undefined;
   }
 
   /** The document at `path`, or the only one whose path differs from it in Unicode form alone. */
   async find(path: string): Promise<Located | undefined> {
-    const known = this.onRecord(path);
+    const known = this.#onRecord(path);
     if (known && this.#isCurrent(known.directory)) return known;
     const { exact, alike } = await this.#findOnDisk(this.top, path.split('/'));
     void this.drain();
@@ -110,10 +112,11 @@ export class Catalog extends EventEmitter<CatalogEvents> {
   #next(): Directory | undefined {
     if (this.#isClosed) return undefined;
     const first = this.#toLookAt.keys().next().value ?? this.#toRead.values().next().value;
-    // Whatever is queued above a directory may hide it, so that comes first.
-    return (
-      first && [...first.lineage()].findLast((above) => this.#toLookAt.has(above) || this.#toRead.has(above))
-    );
+    if (!first) return undefined;
+    // A change in a directory above may hide this one, so the topmost queued one goes first.
+    const isQueued = (directory: Directory): boolean =>
+      this.#toLookAt.has(directory) || this.#toRead.has(directory);
+    return [...first.lineage()].findLast(isQueued);
   }
 
   async #work(): Promise<void> {

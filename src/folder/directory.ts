@@ -83,7 +83,7 @@ export function isDocument(entry: Entry | undefined): entry is Document {
   return typeof entry === 'object' && !(entry instanceof Directory);
 }
 
-/** Inodes are reused at once, hence the birth time; a new mode or owner changes what can be read. */
+/** The birth time is in it because inodes are reused at once; mode and owner, because they decide what can be read. */
 export function identityOf(path: string, stats: Stats): string {
   return `${stats.dev}:${stats.ino}:${stats.birthtimeMs}:${stats.mode}:${stats.uid}:${path}`;
 }

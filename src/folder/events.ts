@@ -15,7 +15,10 @@ export function queueEvent(catalog: Catalog, watched: Directory, event: string, 
     }
     // A directory made again under the same name can look the same, but its old watch is dead.
     if (entry instanceof Directory && event === 'rename') entry.identity = '';
-    if (!entry) (directory.reported ??= new Set()).add(name);
+    if (!entry) {
+      directory.reported ??= new Set();
+      directory.reported.add(name);
+    }
     catalog.queue(directory, [name]);
     break;
   }

@@ -8,7 +8,7 @@ import type { Root } from './roots.js';
 import { Visibility, type VisibilityOptions } from './visibility.js';
 import { Watch, type WatchOptions } from './watch.js';
 
-/** How long a listing waits for changes still being taken in. Clients hear of the rest. */
+/** How long a listing waits for pending changes. Later ones reach the client as notifications. */
 const CATCH_UP_MS = 1000;
 
 /** One served folder: its catalog, kept fresh, and reads through it. */
@@ -39,7 +39,7 @@ export class Folder {
     return this.#isScanned && this.catalog.top.identity === '';
   }
 
-  /** Takes in what is known to have changed; with no watcher to know it, scans unless a scan is that recent. */
+  /** Applies the changes that the watcher has reported. With no watcher it scans, unless it did within `recentMs`. */
   async catchUp(recentMs = 0): Promise<void> {
     if (!this.#isScanned) return this.scanned();
     if (this.watch.state === 'off') {
@@ -48,7 +48,7 @@ export class Folder {
       this.#scannedAt = performance.now();
       return;
     }
-    // A client's own write raised its event before its request arrived: let that event in.
+    // If the client has just written a file, that event is already waiting in the event loop.
     await setImmediate();
     await finishesWithin(this.catalog.drain(), CATCH_UP_MS);
   }
@@ -59,15 +59,9 @@ export class Folder {
   }
 
   async read(id: string, priority: Priority): Promise<FileContent | undefined> {
-    // The file is opened on another thread while this one makes sure that it is still served.
-    const known = this.catalog.onRecord(id.slice(this.root.prefix.length));
-    const early = known && readDocument(known, this.#followsLinks, priority);
-    early?.catch(() => {});
     const located = await this.find(id);
     if (!located) return undefined;
-    const content = await (located.document === known?.document
-      ? early
-      : readDocument(located, this.#followsLinks, priority));
+    const content = await readDocument(located, this.#followsLinks, priority);
     if (content?.document === located.document) return content;
 
     // The record was out of date. The file may live on in a directory that has replaced the old one.
@@ -75,8 +69,9 @@ export class Folder {
       this.catalog.queue(directory, directory === located.directory ? [located.name] : []);
     }
     await finishesWithin(this.catalog.drain(), CATCH_UP_MS);
-    const current = content ? undefined : await this.find(id);
-    return current ? readDocument(current, this.#followsLinks, priority) : content;
+    if (content) return content;
+    const moved = await this.find(id);
+    return moved && readDocument(moved, this.#followsLinks, priority);
   }
 
   close(): void {

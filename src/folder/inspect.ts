@@ -3,7 +3,7 @@ import { isMissing } from '../support/errors.js';
 import { type Directory, identityOf, type SkipReason } from './directory.js';
 import { type Judge, judgeLinkTarget } from './visibility.js';
 
-export type Sighting =
+export type Inspection =
   | { readonly kind: 'absent' }
   | { readonly kind: 'skipped'; readonly reason: SkipReason }
   | { readonly kind: 'file'; readonly stats: Stats }
@@ -18,7 +18,7 @@ export type Sighting =
  * Looks at one entry on disk. The calls are synchronous because that is twice as fast as the thread
  * pool and leaves the pool to reads; the caller yields between slices of them.
  */
-export function inspect(directory: Directory, name: string, judge: Judge, followLinks: boolean): Sighting {
+export function inspect(directory: Directory, name: string, judge: Judge, followLinks: boolean): Inspection {
   let path = directory.pathOf(name);
   let stats: Stats;
   try {
@@ -30,7 +30,8 @@ export function inspect(directory: Directory, name: string, judge: Judge, follow
   }
 
   if (followLinks && stats.isSymbolicLink()) {
-    (directory.links ??= new Set()).add(name);
+    directory.links ??= new Set();
+    directory.links.add(name);
     try {
       path = realpathSync.native(path);
       stats = statSync(path);
@@ -79,6 +80,6 @@ export function inspectRoot(given: string): { path: string; identity: string } |
   }
 }
 
-function skipped(reason: SkipReason): Sighting {
+function skipped(reason: SkipReason): Inspection {
   return { kind: 'skipped', reason };
 }

@@ -1,7 +1,6 @@
 import { resolve, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { errorCode } from '../support/errors.js';
-import { logDetail } from '../support/log.js';
 import type { Catalog } from './catalog.js';
 import type { Directory } from './directory.js';
 import { queueEvent } from './events.js';
@@ -16,6 +15,7 @@ export interface NativeWatchListener {
   /** Something was queued in the catalog. */
   hinted(): void;
   failed(code: string): void;
+  logDetail(message: string): void;
 }
 
 /** Directories that share a chokidar instance, since one for each would cost too much memory. */
@@ -44,41 +44,41 @@ export class NativeWatch {
 
   /** Resolves when every directory known so far is watched. */
   async start(): Promise<void> {
-    this.#catalog.on('appeared', (directory) => this.#enlist(directory));
-    this.#catalog.on('vanished', (directory) => this.#detach(directory));
-    for (const directory of this.#catalog.directories) this.#enlist(directory);
+    this.#catalog.on('appeared', (directory) => this.#startWatching(directory));
+    this.#catalog.on('vanished', (directory) => this.#stopWatching(directory));
+    for (const directory of this.#catalog.directories) this.#startWatching(directory);
     await this.#attaching;
   }
 
   close(): void {
     this.#isClosed = true;
     this.#waiting.clear();
-    for (const directory of this.#groups.keys()) this.#detach(directory);
+    for (const directory of this.#groups.keys()) this.#stopWatching(directory);
   }
 
-  #enlist(directory: Directory): void {
-    this.#detach(directory);
+  #startWatching(directory: Directory): void {
+    this.#stopWatching(directory);
     const { parent } = directory;
     const isCovered = IS_RECURSIVE && parent && !parent.links?.has(directory.name);
-    if (this.#isClosed || isCovered || !directory.isWatchable || (!parent && directory.identity === ''))
-      return;
+    const isMissingRoot = !parent && directory.identity === '';
+    if (this.#isClosed || isCovered || isMissingRoot || !directory.isWatchable) return;
     this.#waiting.add(directory);
     this.#attaching ??= this.#attachWaiting();
   }
 
   /** chokidar's `unwatch` ignores a path for good, so the rest of the group is attached anew instead. */
-  #detach(directory: Directory): void {
+  #stopWatching(directory: Directory): void {
     this.#waiting.delete(directory);
     const group = this.#groups.get(directory);
     if (!group) return;
     group.release();
     group.watcher.close().catch(() => {});
     for (const member of group.members.values()) this.#groups.delete(member);
-    for (const member of group.members.values()) if (member !== directory) this.#enlist(member);
+    for (const member of group.members.values()) if (member !== directory) this.#startWatching(member);
   }
 
   async #attachWaiting(): Promise<void> {
-    // Lets the step that found one directory find its siblings too.
+    // Waits for the scan to report this directory's siblings, so that they can share a group.
     await Promise.resolve();
     while (this.#waiting.size > 0) {
       const members = this.#takeGroup();
@@ -139,9 +139,9 @@ export class NativeWatch {
 
   #onError(error: unknown, members: Iterable<Directory>): void {
     const code = errorCode(error);
-    // The exceptions concern one path, and say nothing of the watches.
+    // These codes concern one path. Any other means that watching itself has failed.
     if (!['', 'ELOOP', 'ENAMETOOLONG'].includes(code)) return this.#listener.failed(code);
-    logDetail(`watcher: ${String(error)}`);
+    this.#listener.logDetail(`watcher: ${String(error)}`);
     for (const member of members) this.#hint(member, 'change', null);
   }
 }

@@ -17,7 +17,7 @@ interface Running {
 }
 
 /**
- * Rations reads. One that never returns (a cloud placeholder, a dead mount) can't be cancelled and
+ * Limits how many reads run at once. One that never returns (a cloud placeholder, a dead mount) can't be cancelled and
  * keeps its thread, so it counts against its lane until it does return, and its file is not tried again.
  */
 export class ReadLanes {
@@ -44,14 +44,12 @@ export class ReadLanes {
         await Promise.race(moving.map((other) => other.awaited));
       }
       const result = read().finally(() => this.#running.delete(path));
+      const returned = result.catch(() => {});
       const running: Running = {
         priority,
         isStuck: false,
-        awaited: finishesWithin(
-          result.catch(() => {}),
-          this.#timeoutMs,
-        ).then((hasReturned) => {
-          running.isStuck = !hasReturned;
+        awaited: finishesWithin(returned, this.#timeoutMs).then((isInTime) => {
+          running.isStuck = !isInTime;
         }),
       };
       this.#running.set(path, running);
@@ -61,7 +59,7 @@ export class ReadLanes {
     });
   }
 
-  /** The reads of which one must return before this one may start. */
+  /** The reads that hold this one up. It can start when any of them returns. */
   #ahead(path: string, priority: Priority): Running[] {
     const sameFile = this.#running.get(path);
     if (sameFile) return [sameFile];

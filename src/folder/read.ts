@@ -24,9 +24,9 @@ export interface FileContent {
   readonly bytes: Buffer;
 }
 
-/** Call before exiting. Node waits for its file-system threads, so past a stuck read only a signal ends it. */
-export async function abandonReads(): Promise<void> {
-  if (!(await lanes.returnWithin(EXIT_WAIT_MS))) process.kill(process.pid, 'SIGKILL');
+/** Whether a read is still stuck after a short wait. It holds a file-system thread, which Node waits for at exit. */
+export async function hasStuckReads(): Promise<boolean> {
+  return !(await lanes.returnWithin(EXIT_WAIT_MS));
 }
 
 /** Resolves to nothing when the file has gone, or has become something that is not served. */
@@ -77,7 +77,7 @@ async function readChecked(
   }
 }
 
-/** Linux says which file a descriptor really holds, so no swap around the open can mislead us. */
+/** Linux says which file a descriptor really holds, so replacing the path with a link can't mislead us. */
 function openedPath(descriptor: number, path: string): string {
   if (!HAS_PROC) return realpathSync.native(path);
   return readlinkSync(`/proc/self/fd/${descriptor}`).replace(/ \(deleted\)$/, '');

@@ -1,17 +1,18 @@
 import { readdir } from 'node:fs/promises';
-import { breathe, isSliceSpent } from '../support/async.js';
+import { shouldYield, yieldToEventLoop } from '../support/async.js';
 import { errorCode } from '../support/errors.js';
 import { Directory, isDocument } from './directory.js';
 import { type ChangeSet, isSameVersion, toDocument } from './document.js';
 import { findIgnoreFiles, type IgnoreFile, loadIgnoreRules } from './ignore-files.js';
-import { inspect, inspectRoot, isAbsent, isAt, type Sighting } from './inspect.js';
+import { type Inspection, inspect, inspectRoot, isAbsent, isAt } from './inspect.js';
 import type { Root } from './roots.js';
 import type { Visibility } from './visibility.js';
 
-const FEW = 10;
+/** Up to this many changed names are looked up one by one before the directory is listed. */
+const MAX_NAMES_TO_PROBE = 10;
 
 /** What reconciling a directory reveals about others. */
-export interface Consequences {
+export interface ReconcileListener {
   /** The directory is new, or another one now has its name. */
   appeared(directory: Directory): void;
   vanished(directory: Directory): void;
@@ -23,13 +24,13 @@ export interface Consequences {
 export class Reconciler {
   readonly #root: Root;
   readonly #visibility: Visibility;
-  readonly #then: Consequences;
+  readonly #listener: ReconcileListener;
   #underway: Directory | undefined;
 
-  constructor(root: Root, visibility: Visibility, consequences: Consequences) {
+  constructor(root: Root, visibility: Visibility, listener: ReconcileListener) {
     this.#root = root;
     this.#visibility = visibility;
-    this.#then = consequences;
+    this.#listener = listener;
   }
 
   /** Looks at every entry, or at `only` those names. A name is looked at only if the disk listed it. */
@@ -50,10 +51,10 @@ export class Reconciler {
     // An editor's temporary file is gone by now, and is no reason to list a large directory.
     const { reported } = directory;
     directory.reported = undefined;
-    const isPassing = (name: string): boolean =>
+    const wasTemporary = (name: string): boolean =>
       reported?.has(name) === true && !directory.entries.has(name) && isAbsent(directory, name);
     let names = [...(only ?? [])];
-    if (names.length <= FEW) names = names.filter((name) => !isPassing(name));
+    if (names.length <= MAX_NAMES_TO_PROBE) names = names.filter((name) => !wasTemporary(name));
     try {
       const hasNewRules = this.#refreshRules(directory);
       const wanted = hasNewRules || directory.isUnreadable ? undefined : only;
@@ -74,7 +75,7 @@ export class Reconciler {
     const { followSymlinks } = this.#visibility.options;
     for (const name of names) {
       this.#record(directory, name, inspect(directory, name, judge, followSymlinks), changes);
-      if (isSliceSpent()) await breathe();
+      if (shouldYield()) await yieldToEventLoop();
     }
   }
 
@@ -94,7 +95,7 @@ export class Reconciler {
     if (versionOf(files) === directory.ignoreVersion) return false;
     directory.ignoreRules = loadIgnoreRules(files);
     directory.ignoreVersion = versionOf(files);
-    for (const below of directory.subtree().slice(1)) this.#then.needsReading(below);
+    for (const below of directory.subtree().slice(1)) this.#listener.needsReading(below);
     return true;
   }
 
@@ -103,30 +104,30 @@ export class Reconciler {
     if (directory.parent) {
       if (isAt(directory.path, directory)) return true;
       directory.identity = '';
-      this.#then.needsLook(directory.parent, directory.name);
+      this.#listener.needsLook(directory.parent, directory.name);
       return false;
     }
     const place = inspectRoot(this.#root.path);
     if (place) {
-      this.#place(directory, place);
+      this.#setIdentity(directory, place);
       return true;
     }
     directory.identity = '';
     this.#keepOnly(directory, new Set(), changes);
-    this.#then.vanished(directory);
+    this.#listener.vanished(directory);
     return false;
   }
 
-  #place(directory: Directory, { path, identity }: { path: string; identity: string }): void {
+  #setIdentity(directory: Directory, { path, identity }: { path: string; identity: string }): void {
     if (directory.identity === identity) return;
     for (const stale of directory.subtree()) stale.identity = '';
     directory.path = path;
     directory.identity = identity;
-    this.#then.needsReading(directory);
-    this.#then.appeared(directory);
+    this.#listener.needsReading(directory);
+    this.#listener.appeared(directory);
   }
 
-  #record(directory: Directory, name: string, seen: Sighting, changes: ChangeSet): void {
+  #record(directory: Directory, name: string, seen: Inspection, changes: ChangeSet): void {
     const known = directory.entries.get(name);
     if (seen.kind === 'absent') return this.#forget(directory, name, changes);
     if (seen.kind === 'file') {
@@ -134,14 +135,15 @@ export class Reconciler {
       if (known instanceof Directory) this.#forget(directory, name, changes);
       const document = toDocument(this.#root.prefix + directory.relative + name, seen.stats);
       directory.entries.set(name, document);
-      changes[isDocument(known) ? 'modified' : 'added'].push(document);
+      if (isDocument(known)) changes.modified.push(document);
+      else changes.added.push(document);
     } else if (seen.kind === 'directory') {
       if (isDocument(known)) changes.removed.push(known);
       const child = known instanceof Directory ? known : new Directory(directory, name);
       directory.entries.set(name, child);
-      if (child.hiddenAs !== seen.hiddenAs) this.#then.needsReading(child);
+      if (child.hiddenAs !== seen.hiddenAs) this.#listener.needsReading(child);
       child.hiddenAs = seen.hiddenAs;
-      this.#place(child, seen);
+      this.#setIdentity(child, seen);
     } else {
       if (typeof known === 'object') this.#forget(directory, name, changes);
       directory.entries.set(name, seen.reason);
@@ -161,7 +163,7 @@ export class Reconciler {
     if (!(known instanceof Directory)) return;
     known.isGone = true;
     this.#keepOnly(known, new Set(), changes);
-    this.#then.vanished(known);
+    this.#listener.vanished(known);
   }
 }
 

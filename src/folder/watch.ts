@@ -1,14 +1,15 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { log, logBug, logDetail } from '../support/log.js';
+import { type DetailLog, log, logBug } from '../support/log.js';
 import type { Catalog } from './catalog.js';
-import type { NativeWatch } from './native-watch.js';
+import { NativeWatch } from './native-watch.js';
 
 export type WatchState = 'starting' | 'native' | 'polling' | 'off';
 
 export interface WatchOptions {
   readonly mode: 'native' | 'polling' | 'off';
   readonly pollInterval?: number | undefined;
+  readonly logDetail: DetailLog;
 }
 
 /** Long enough for the truncate and the write of one save to count as one change. */
@@ -52,12 +53,14 @@ export class Watch extends EventEmitter<{ state: [] }> {
     if (this.state === 'polling') this.#poll(scanMs);
     if (this.state !== 'starting') return;
     // Clients list as soon as they can, and attaching to a large tree meanwhile would double their wait.
-    if (scanMs > LARGE_SCAN_MS) await delay(Math.min(scanMs, MAX_ATTACH_DELAY_MS));
-    const { NativeWatch } = await import('./native-watch.js');
-    if (this.#loops.signal.aborted) return;
+    const { signal } = this.#loops;
+    if (scanMs > LARGE_SCAN_MS)
+      await delay(Math.min(scanMs, MAX_ATTACH_DELAY_MS), undefined, { signal }).catch(() => {});
+    if (signal.aborted) return;
     this.#native = new NativeWatch(this.#catalog, {
       hinted: () => this.#onHint(),
       failed: (code) => this.#fallBack(code, scanMs),
+      logDetail: this.#options.logDetail,
     });
     this.#repeat(
       () => this.#checkUnwatched(),
@@ -98,11 +101,11 @@ export class Watch extends EventEmitter<{ state: [] }> {
   }
 
   #rescan(why: string): Promise<void> {
-    logDetail(`rescanning (${why})`);
+    this.#options.logDetail(`rescanning (${why})`);
     return this.#catalog.scan();
   }
 
-  /** Changes that raise no event: the folder itself, ignore files above it, link targets, passing faults. */
+  /** Changes that raise no event: the folder itself, ignore files above it, link targets, temporary faults. */
   #checkUnwatched(): Promise<void> {
     this.#catalog.queue(this.#catalog.top, []);
     for (const directory of this.#catalog.directories) {
@@ -140,6 +143,8 @@ export class Watch extends EventEmitter<{ state: [] }> {
         costMs = performance.now() - started;
       }
     };
-    loop().catch((error: unknown) => signal.aborted || logBug(error));
+    loop().catch((error: unknown) => {
+      if (!signal.aborted) logBug(error);
+    });
   }
 }

@@ -1,22 +1,19 @@
 import type { Document } from '../folder/document.js';
-import { breathe, forEachLimited, isSliceSpent, Limiter } from '../support/async.js';
+import { forEachLimited, Limiter, shouldYield, yieldToEventLoop } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
 import { countCodePoints } from '../support/unicode.js';
-import { decode } from '../text/decode.js';
 import { fileTypeOf } from '../text/file-types.js';
-import type { Shelf } from './shelf.js';
+import type { Reader } from './reader.js';
 
 /** Each document's length in code points, or null where it has none or could not be read. */
 export class Lengths {
-  readonly #shelf: Shelf;
-  readonly #encodingOf: (id: string) => string;
+  readonly #reader: Reader;
   readonly #known = new WeakMap<Document, number | null>();
-  // Later callers find the first one's results.
+  // A second caller waits, and then finds the lengths already measured.
   readonly #oneAtATime = new Limiter(1);
 
-  constructor(shelf: Shelf, encodingOf: (id: string) => string) {
-    this.#shelf = shelf;
-    this.#encodingOf = encodingOf;
+  constructor(reader: Reader) {
+    this.#reader = reader;
   }
 
   /** In the order of `documents`. */
@@ -25,7 +22,7 @@ export class Lengths {
       await forEachLimited(documents, 4, async (document) => {
         cancel?.throwIfAborted();
         if (!this.#known.has(document) && !fileTypeOf(document.id).isBinary) await this.#measure(document);
-        if (isSliceSpent()) await breathe();
+        if (shouldYield()) await yieldToEventLoop();
       });
       return documents.map((document) => this.#known.get(document) ?? null);
     });
@@ -33,9 +30,9 @@ export class Lengths {
 
   async #measure(document: Document): Promise<void> {
     try {
-      const content = await this.#shelf.read(document.id, 'background');
-      if (!content) return;
-      const text = decode(content.bytes, this.#encodingOf(document.id));
+      const file = await this.#reader.file(document.id, 'background');
+      if (!file) return;
+      const { text } = this.#reader.contentOf(file);
       this.#known.set(document, text === undefined ? null : countCodePoints(text));
     } catch (error) {
       if (!(error instanceof DocsError)) throw error;

@@ -1,19 +1,90 @@
-import type { Root } from '../folder/roots.js';
+// This file is on the start path, which checks the folders before anything else loads: keep its imports light.
+import { type Root, resolveRoots } from '../folder/roots.js';
 import type { VisibilityOptions } from '../folder/visibility.js';
 import type { WatchOptions } from '../folder/watch.js';
+import { DocsError } from '../support/errors.js';
+import { formatNumber } from '../support/format.js';
+import { type DetailLog, detailLog } from '../support/log.js';
+import type { DocsServerOptions } from '../support/options.js';
 
-// Light enough for the start path, which needs the folders checked before anything else loads.
-export { type Root, resolveRoots } from '../folder/roots.js';
+export type { Root } from '../folder/roots.js';
 
 export interface FolderOptions extends VisibilityOptions {
   /** Each `name` or `glob=name`. */
   readonly encoding: readonly string[];
 }
 
-export interface LibrarySettings {
+export interface Settings {
   readonly roots: readonly Root[];
   readonly folderOptions: FolderOptions;
   readonly watch: WatchOptions;
   readonly search: boolean;
+  /** Whether anything may be written to the cache folder. */
   readonly cache: boolean;
+  readonly maxListed: number | undefined;
+  readonly maxChars: number;
+  readonly logDetail: DetailLog;
+}
+
+export const DEFAULT_MAX_CHARS = 24_000;
+/** Timers overflow past 2³¹ ms. */
+export const MAX_NUMBER = 2_000_000_000;
+export const RANGES = {
+  pollInterval: [10, MAX_NUMBER],
+  maxListed: [0, MAX_NUMBER],
+  maxChars: [300, 1_000_000],
+} as const;
+
+/** Checks the options and fills in their defaults. `ifMissing` is advice for a folder that does not exist. */
+export async function resolveSettings(options: DocsServerOptions, ifMissing?: string): Promise<Settings> {
+  checkOptions(options);
+  const {
+    include = [],
+    exclude = [],
+    ignore = true,
+    encoding = [],
+    hidden = false,
+    followSymlinks = false,
+  } = options;
+  const {
+    watch = true,
+    search = true,
+    cache = true,
+    maxChars = DEFAULT_MAX_CHARS,
+    maxListed,
+    pollInterval,
+  } = options;
+  const roots = resolveRoots(options.folders, ifMissing);
+  if (encoding.length > 0) (await import('../text/decode.js')).encodingRules(encoding);
+  const logDetail = detailLog(options.verbose ?? false);
+  const watchMode = options.poll || pollInterval ? 'polling' : 'native';
+  return {
+    roots,
+    folderOptions: { include, exclude, ignore, encoding, hidden, followSymlinks },
+    watch: { mode: watch ? watchMode : 'off', pollInterval, logDetail },
+    search,
+    cache: cache && search,
+    maxListed,
+    maxChars,
+    logDetail,
+  };
+}
+
+/** The command line checks these as it parses, but a program's options come here as they are. */
+function checkOptions(options: DocsServerOptions): void {
+  for (const name of ['folders', 'include', 'exclude', 'encoding'] as const) {
+    if (Array.isArray(options[name] ?? [])) continue;
+    throw new DocsError('usage', `The option ${name} must be an array of strings. Put it in brackets.`);
+  }
+  if (!options.folders?.length)
+    throw new DocsError('usage', 'The option folders is empty. Give a folder to serve.');
+  for (const name of ['pollInterval', 'maxListed', 'maxChars'] as const) {
+    const [min, max] = RANGES[name];
+    const value = options[name] ?? min;
+    if (Number.isInteger(value) && value >= min && value <= max) continue;
+    throw new DocsError(
+      'usage',
+      `The option ${name} is out of range. Give a whole number from ${min} to ${formatNumber(max)}.`,
+    );
+  }
 }

@@ -1,7 +1,8 @@
 import { changedDocuments, type Library } from '../library/library.js';
+import { parseUri } from '../library/uris.js';
 import { foldForm } from '../support/unicode.js';
+import type { Parts } from './context.js';
 import { ListChangePacer } from './list-change-pacer.js';
-import { parseUri } from './uris.js';
 
 export interface Announcement {
   readonly isListChanged: boolean;
@@ -13,7 +14,10 @@ export interface Announcement {
 const PAUSE_PER_CHANGE_MS = 20;
 const MAX_PAUSE_MS = 1000;
 
-export function announceChanges(library: Library, announce: (announcement: Announcement) => void): void {
+export function announceChanges(
+  { library, search }: Parts,
+  announce: (announcement: Announcement) => void,
+): void {
   const pacer = new ListChangePacer(
     () => library.size,
     () => announce({ isListChanged: true, concerns: () => false }),
@@ -33,11 +37,12 @@ export function announceChanges(library: Library, announce: (announcement: Annou
     announce({ isListChanged, concerns: concernTest(ids, library) });
   };
   const schedule = (): void => {
-    timer ??= setTimeout(flush, Math.max(0, quietUntil - performance.now()));
+    timer ??= setTimeout(flush, Math.max(0, quietUntil - performance.now())).unref();
   };
 
-  library.onStatusChange(schedule);
-  library.onChange((changes) => {
+  library.on('status', schedule);
+  search?.feed.on('idle', schedule);
+  library.on('change', (changes) => {
     for (const { id } of changedDocuments(changes)) changedIds.add(id);
     if (changes.added.length > 0 || changes.removed.length > 0) hasAddedOrRemoved = true;
     schedule();
@@ -53,7 +58,7 @@ function concernTest(ids: ReadonlySet<string>, library: Library): Announcement['
     if (!('ids' in target)) return target.kind === 'status' || ids.size > 0;
     for (const id of target.ids) {
       if (ids.has(id)) return true;
-      if (library.has(id)) return false;
+      if (library.get(id)) return false;
     }
     return target.ids.some((id) => folded.has(foldForm(id)));
   };

@@ -1,13 +1,13 @@
 import type { CompleteRequestParams, CompleteResult } from '@modelcontextprotocol/server';
+import { decodePath, encodePath, templateOf, type View } from '../library/uris.js';
 import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';
+import type { RequestContext } from './context.js';
 import { isClaudeCode } from './hosts.js';
 import { listedTest } from './listing.js';
 import { PROMPT_NAME } from './mention/definition.js';
 import { lastMention, writeMention } from './mention/syntax.js';
 import { MAX_ANSWER_BYTES } from './message-size.js';
-import type { RequestContext } from './service.js';
-import { decodePath, encodePath, templateOf, type View } from './uris.js';
 
 /** The protocol's limit. */
 const MAX_VALUES = 100;
@@ -49,7 +49,7 @@ async function completeListed(
   typed: string,
   { library, settings }: RequestContext,
 ): Promise<CompleteResult> {
-  const isListed = listedTest(await library.listKnown(), view, settings.maxListed);
+  const isListed = listedTest(await library.listCached(), view, settings.maxListed);
   const { ids, total } = await library.complete(decodePath(typed), MAX_VALUES, isListed);
   return result(ids.map(encodePath), total);
 }

@@ -3,18 +3,21 @@ import type {
   ListResourceTemplatesResult,
   Resource,
 } from '@modelcontextprotocol/server';
+import { describeDocument } from '../library/describe.js';
 import type { Document, Library } from '../library/library.js';
+import { LIST_URI, STATS_URI, STATUS_URI, templateOf, uriOf, type View } from '../library/uris.js';
 import { firstIndexWhere } from '../support/sorted.js';
 import { fileTypeOf, isBinaryWithText } from '../text/file-types.js';
 import { decodeCursor, encodeCursor } from './cursor.js';
 import { MAX_ANSWER_BYTES } from './message-size.js';
-import { LIST_URI, STATS_URI, STATUS_URI, templateOf, uriOf, type View } from './uris.js';
 
 const MIN_PAGE = 1000;
 /** Some hosts stop after 20 pages. Two are spare, for documents added while a client pages. */
 const PAGES = 18;
 /** An entry's JSON besides its URI and name, generously. */
 const ENTRY_BYTES = 200;
+/** Leaves room for the entry that goes past it. */
+const MAX_PAGE_BYTES = MAX_ANSWER_BYTES - 100_000;
 
 const FIXED_RESOURCES: readonly Resource[] = [
   { uri: LIST_URI, name: 'documents', description: 'The id of every document, as a sorted JSON array.' },
@@ -49,17 +52,12 @@ export const TEMPLATES: ListResourceTemplatesResult = {
 };
 
 /** A document's entries in `resources/list`. */
-export function resourcesOf({ id, size, mtimeMs }: Document): [Resource, ...Resource[]] {
-  const type = fileTypeOf(id);
-  const annotations = { lastModified: isoDate(mtimeMs) };
-  const file = { uri: uriOf('documents', id), name: id, mimeType: type.mimeType, size, annotations };
-  if (!isBinaryWithText(type)) return [file];
+function resourcesOf(document: Document): Resource[] {
+  const { id } = document;
+  const file = describeDocument(document);
+  if (!isBinaryWithText(fileTypeOf(id))) return [file];
+  const { annotations } = file;
   return [file, { uri: uriOf('text', id), name: `${id} (text)`, mimeType: 'text/markdown', annotations }];
-}
-
-/** Clamped to four-digit years: clients reject the whole list for one date outside them. */
-export function isoDate(ms: number): string {
-  return new Date(Math.min(Math.max(Math.round(ms), -62_135_596_800_000), 253_402_300_799_000)).toISOString();
 }
 
 export async function listResources(
@@ -68,22 +66,20 @@ export async function listResources(
   maxListed = Number.POSITIVE_INFINITY,
 ): Promise<ListResourcesResult> {
   const [after, listedBefore] = cursor ? decodeCursor(cursor, ['string', 'number']) : ['', 0];
-  const documents = await (cursor ? library.listKnown() : library.list());
+  const documents = await (cursor ? library.listCached() : library.list());
   const first = firstIndexWhere(documents, ({ id }) => id > after);
   const pageEnd = Math.min(documents.length, first + Math.max(MIN_PAGE, Math.ceil(documents.length / PAGES)));
   const room = Math.max(0, maxListed - listedBefore);
 
   const resources = cursor ? [] : [...FIXED_RESOURCES];
   let next = first;
-  for (
-    let bytes = 0;
-    next < pageEnd && resources.length < room && bytes < MAX_ANSWER_BYTES - 100_000;
-    next++
-  ) {
+  let bytes = 0;
+  while (next < pageEnd && resources.length < room && bytes < MAX_PAGE_BYTES) {
     for (const resource of resourcesOf(documents[next] as Document)) {
       resources.push(resource);
       bytes += 2 * resource.uri.length + ENTRY_BYTES;
     }
+    next++;
   }
   if (resources.length >= room) return { resources: resources.slice(0, room) };
   if (next === documents.length) return { resources };

@@ -1,6 +1,6 @@
 import type { ReadableText } from '../library/reader.js';
 import { quote } from '../support/format.js';
-import type { RequestContext } from './service.js';
+import type { RequestContext } from './context.js';
 
 const PROGRESS_MS = 500;
 
@@ -11,7 +11,7 @@ export async function readText(
 ): Promise<ReadableText> {
   const timer = setInterval(() => reportProgress(`Getting the text of ${quote(id)}`), PROGRESS_MS);
   try {
-    return await library.text(id, cancel);
+    return await library.reader.text(id, cancel);
   } finally {
     clearInterval(timer);
   }

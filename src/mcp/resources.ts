@@ -1,14 +1,23 @@
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
-import type { Library } from '../library/library.js';
 import type { Content } from '../library/reader.js';
-import { breathe, finishesWithin, isSliceSpent } from '../support/async.js';
+import {
+  LIST_URI,
+  parseUri,
+  STATS_URI,
+  STATUS_URI,
+  type Target,
+  templateOf,
+  uriOf,
+} from '../library/uris.js';
+import { SEARCH_OFF } from '../search/search.js';
+import { finishesWithin, shouldYield, yieldToEventLoop } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';
+import { VERSION } from '../support/package.js';
 import { fileTypeOf, isBinaryWithText } from '../text/file-types.js';
+import type { RequestContext } from './context.js';
 import { base64Length, MAX_ANSWER_BYTES, refuseOversize, refuseOversizeText } from './message-size.js';
 import { readText } from './read-text.js';
-import type { RequestContext } from './service.js';
-import { LIST_URI, parseUri, STATS_URI, STATUS_URI, type Target, templateOf, uriOf } from './uris.js';
 
 type Body = { mimeType: string; text: string } | { mimeType: string; blob: string };
 
@@ -34,7 +43,7 @@ export async function readResource(uri: string, context: RequestContext): Promis
   const target = targetOf(uri);
   if (target.kind !== 'documents') return { contents: [{ uri, ...(await bodyOf(target, context)) }] };
 
-  const file = await context.library.read(await chooseId(context.library, target.ids));
+  const file = await context.library.reader.content(await context.library.choose(target.ids));
   const { id } = file.document;
   const contents = [{ uri, ...fileBody(file) }];
   if (isBinaryWithText(fileTypeOf(id))) {
@@ -72,10 +81,10 @@ async function bodyOf(
   target: Exclude<Target, { kind: 'documents' }>,
   context: RequestContext,
 ): Promise<Body> {
-  const { library, settings, cancel } = context;
+  const { library, search, settings, cancel } = context;
   switch (target.kind) {
     case 'text': {
-      const { document, mimeType, text } = await readText(await chooseId(library, target.ids), context);
+      const { document, mimeType, text } = await readText(await library.choose(target.ids), context);
       refuseOversizeText(text, `The text of ${quote(document.id)}`, READ_IN_PARTS);
       return { mimeType, text };
     }
@@ -83,22 +92,16 @@ async function bodyOf(
       return json(LIST_URI, JSON.stringify((await library.list()).map(({ id }) => id)));
     case 'stats': {
       const documents = await library.list();
-      const lengths = await library.lengths(documents, cancel);
+      const lengths = await library.lengths.of(documents, cancel);
       // Written out by hand: an object would reorder ids such as `10` and swallow `__proto__`.
       const members = documents.map(({ id }, index) => `${JSON.stringify(id)}:${lengths[index]}`);
       return json(STATS_URI, `{${members.join()}}`);
     }
-    case 'status':
-      return json(STATUS_URI, JSON.stringify({ ...(await library.status()), maxListed: settings.maxListed }));
+    case 'status': {
+      const status = { ...(await library.status()), ...(search?.status ?? SEARCH_OFF) };
+      return json(STATUS_URI, JSON.stringify({ ...status, version: VERSION, maxListed: settings.maxListed }));
+    }
   }
-}
-
-export async function chooseId(
-  library: Library,
-  [likeliest, other]: readonly [string, ...string[]],
-): Promise<string> {
-  if (other === undefined || (await library.find(likeliest))) return likeliest;
-  return (await library.find(other)) ? other : likeliest;
 }
 
 function fileBody({ document, bytes, mimeType, text }: Content): Body {
@@ -115,10 +118,10 @@ function fileBody({ document, bytes, mimeType, text }: Content): Body {
   return { mimeType, blob: bytes.toString('base64') };
 }
 
-/** Building, measuring and sending each pass over megabytes for a large folder, so others get a turn between. */
+/** For a large folder the text is megabytes, so other requests get a turn before and after it is measured. */
 async function json(uri: string, text: string): Promise<Body> {
-  if (isSliceSpent()) await breathe();
+  if (shouldYield()) await yieldToEventLoop();
   refuseOversizeText(text, uri, 'Page through resources/list or the list_documents tool instead.');
-  if (isSliceSpent()) await breathe();
+  if (shouldYield()) await yieldToEventLoop();
   return { mimeType: 'application/json', text };
 }

@@ -5,11 +5,13 @@ import {
   Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import type { Settings } from '../library/settings.js';
 import { DocsError } from '../support/errors.js';
 import { formatNumber, quote } from '../support/format.js';
 import { logBug } from '../support/log.js';
 import { VERSION } from '../support/package.js';
-import type { Loaded, RequestContext, ServeSettings, Service } from './service.js';
+import type { RequestContext } from './context.js';
+import type { Loaded, Service } from './service.js';
 
 const MAX_SUBSCRIPTIONS = 10_000;
 
@@ -47,11 +49,11 @@ export function createServer(service: Service, subscribed?: Set<string>): Server
       mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
     };
     try {
-      const { handlers, library } = service.loaded ?? (await service.load());
+      const { handlers, parts } = service.loaded ?? (await service.load());
       // A 2026-era client names itself in each request, a 2025-era one in the handshake.
       const envelope: Record<string, { name?: string } | undefined> = mcpReq.envelope ?? {};
       const clientName = (envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name;
-      return await work(handlers, { library, settings, cancel: mcpReq.signal, clientName, reportProgress });
+      return await work(handlers, { ...parts, settings, cancel: mcpReq.signal, clientName, reportProgress });
     } catch (error) {
       throw mcpReq.signal.aborted ? error : toProtocolError(error, uri);
     } finally {
@@ -80,10 +82,12 @@ export function createServer(service: Service, subscribed?: Set<string>): Server
     answer(request, (handlers, context) => handlers.getPrompt(params, context)),
   );
   server.setRequestHandler('tools/list', (_, request) =>
-    answer(request, (handlers) => ({ tools: handlers.listTools(settings) })),
+    answer(request, async (handlers, context) => ({
+      tools: (await handlers.loadTools()).listTools(context),
+    })),
   );
   server.setRequestHandler('tools/call', ({ params }, request) =>
-    answer(request, (handlers, context) => handlers.callTool(params, context)),
+    answer(request, async (handlers, context) => (await handlers.loadTools()).callTool(params, context)),
   );
   if (!isWatching || !subscribed) return server;
 
@@ -112,7 +116,7 @@ export function createServer(service: Service, subscribed?: Set<string>): Server
   return server;
 }
 
-function instructionsFor({ roots, search }: ServeSettings): string {
+function instructionsFor({ roots, search }: Settings): string {
   const folders = `${roots.length === 1 ? 'folder' : 'folders'} ${roots.map(({ name }) => quote(name)).join(', ')}`;
   const idRule = roots[0]?.prefix ? "its folder's name and its path there" : 'its path in the folder';
   return [

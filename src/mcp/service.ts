@@ -1,54 +1,56 @@
 import { EventEmitter } from 'node:events';
-import type { Library } from '../library/library.js';
-import type { LibrarySettings } from '../library/settings.js';
+import type { Settings } from '../library/settings.js';
 import { lazy } from '../support/async.js';
 import type { DocsError } from '../support/errors.js';
 import type { Announcement } from './announcer.js';
+import type { Parts } from './context.js';
 import type * as Handlers from './handlers.js';
 
-export interface ServeSettings extends LibrarySettings {
-  readonly maxListed: number | undefined;
-  readonly maxChars: number;
-}
-
-export interface RequestContext {
-  readonly library: Library;
-  readonly settings: ServeSettings;
-  readonly cancel: AbortSignal;
-  /** As the client gave it, such as `claude-code`. */
-  readonly clientName: string | undefined;
-  /** Does nothing unless the client asked for progress. */
-  readonly reportProgress: (message: string) => void;
-}
+type LoadCode = () => Promise<{ assemble: (settings: Settings) => Parts; handlers: typeof Handlers }>;
 
 export interface Loaded {
-  readonly library: Library;
+  readonly parts: Parts;
   readonly handlers: typeof Handlers;
 }
 
-/** What all clients of one process share. Its heavy parts load after the handshake, which needs none of them. */
-export class Service extends EventEmitter<{ change: [Announcement]; overflow: [DocsError] }> {
-  readonly settings: ServeSettings;
+/** One server, whatever its transports. The handshake needs only its settings, so all else loads after that. */
+export class Service extends EventEmitter<{
+  loaded: [Parts];
+  change: [Announcement];
+  overflow: [DocsError];
+}> {
+  readonly settings: Settings;
   loaded: Loaded | undefined;
+  readonly #loadCode: LoadCode;
 
-  constructor(settings: ServeSettings) {
+  constructor(settings: Settings, loadCode: LoadCode) {
     super();
     this.settings = settings;
+    this.#loadCode = loadCode;
+    // Each connection listens for changes.
+    this.setMaxListeners(0);
   }
 
   /** What changes during the first scan is not announced, so a subscription is confirmed only after it. */
   async readyForSubscribers(): Promise<void> {
-    await (await this.load()).library.listKnown().catch(() => {});
+    const { parts } = await this.load();
+    await parts.library.scanned().catch(() => {});
   }
 
   /** The first call starts the scan. */
   readonly load = lazy(async (): Promise<Loaded> => {
-    const handlers = await import('./handlers.js');
-    const library = new handlers.Library(this.settings);
-    library.onOverflow((error) => this.emit('overflow', error));
-    handlers.announceChanges(library, (announcement) => this.emit('change', announcement));
-    // Whatever fails here fails again, visibly, in the first request that needs it.
-    library.start().catch(() => {});
-    return (this.loaded = { library, handlers });
+    const { assemble, handlers } = await this.#loadCode();
+    const parts = assemble(this.settings);
+    parts.library.on('overflow', (error) => this.emit('overflow', error));
+    handlers.announceChanges(parts, (announcement) => this.emit('change', announcement));
+    // A failure here is reported by the first request that needs the scan.
+    parts.library.scanned().catch(() => {});
+    this.loaded = { parts, handlers };
+    this.emit('loaded', parts);
+    return this.loaded;
   });
+
+  async close(): Promise<void> {
+    await this.loaded?.parts.close();
+  }
 }

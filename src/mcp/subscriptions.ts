@@ -1,5 +1,6 @@
 import type { Server } from '@modelcontextprotocol/server';
 import type { Announcement } from './announcer.js';
+import { isListenRequest } from './json-rpc.js';
 
 export interface Audience {
   listChanged(): void;
@@ -10,20 +11,14 @@ export interface Audience {
 export class ListenedUris {
   readonly #byListener = new Map<unknown, readonly string[]>();
 
-  /** Does nothing for any other message. Returns whether it was a listen request. */
-  note(listener: unknown, message: unknown): boolean {
-    const { method, params } = (message ?? {}) as {
-      method?: unknown;
-      params?: { notifications?: { resourceSubscriptions?: unknown } };
-    };
-    if (method !== 'subscriptions/listen') return false;
+  /** Does nothing for any other message. */
+  note(listener: unknown, message: unknown): void {
+    if (!isListenRequest(message)) return;
+    const { params } = message as { params?: { notifications?: { resourceSubscriptions?: unknown } } };
     const uris = params?.notifications?.resourceSubscriptions;
-    if (Array.isArray(uris))
-      this.#byListener.set(
-        listener,
-        uris.filter((uri) => typeof uri === 'string'),
-      );
-    return true;
+    if (!Array.isArray(uris)) return;
+    const strings = uris.filter((uri) => typeof uri === 'string');
+    this.#byListener.set(listener, strings);
   }
 
   has(listener: unknown): boolean {

@@ -68,7 +68,10 @@ function remember(match: string): Stored {
       others: [...extras, ...(whole ? [whole] : []), ''].join(' '),
     };
   }
-  if (recent.size >= GENERATION) [older, recent] = [recent, new Map()];
+  if (recent.size >= GENERATION) {
+    older = recent;
+    recent = new Map();
+  }
   if (token.length <= MAX_TERM) recent.set(token, stored);
   return stored;
 }

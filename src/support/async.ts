@@ -3,12 +3,12 @@ import { setImmediate } from 'node:timers/promises';
 const SLICE_MS = 5;
 let sliceStart = performance.now();
 
-/** Long loops ask this and then `breathe()`, so that requests are answered while they run. */
-export function isSliceSpent(): boolean {
+/** Long loops ask this and then call `yieldToEventLoop`, so that requests are answered while they run. */
+export function shouldYield(): boolean {
   return performance.now() - sliceStart > SLICE_MS;
 }
 
-export async function breathe(): Promise<void> {
+export async function yieldToEventLoop(): Promise<void> {
   await setImmediate();
   sliceStart = performance.now();
 }

@@ -35,6 +35,10 @@ export function isMissing(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR', 'ELOOP'].includes(errorCode(error));
 }
 
+export function badRequest(message: string): DocsError {
+  return new DocsError('bad-request', message);
+}
+
 export function stopping(): DocsError {
   return new DocsError('unavailable', 'The server is stopping. Try again when it is back.');
 }

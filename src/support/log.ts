@@ -1,18 +1,15 @@
 import { printable } from './format.js';
 
-let verbose = false;
-
-export function setVerbose(on: boolean): void {
-  verbose = on;
-}
-
 /** One line on stderr. */
 export function log(message: string): void {
   process.stderr.write(`docs-mcp: ${printable(message)}\n`);
 }
 
-export function logDetail(message: string): void {
-  if (verbose) log(message);
+/** Logs only under `--verbose`. Each server has its own, since two can share a process. */
+export type DetailLog = (message: string) => void;
+
+export function detailLog(isVerbose: boolean): DetailLog {
+  return isVerbose ? log : () => {};
 }
 
 /** For failures nobody planned for, where the stack is what a bug report needs. */

@@ -1,7 +1,5 @@
 import type { ResourceLimits } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
-import { errorMessage } from './errors.js';
-import { logDetail } from './log.js';
 import { packageFile } from './package.js';
 
 export interface WorkerOptions {
@@ -13,39 +11,48 @@ export interface WorkerOptions {
 /** One thread that runs the functions of one of our worker modules, a call at a time. */
 export class WorkerThread {
   readonly #filename: string;
-  readonly #pool: Tinypool;
-  readonly #waiting = new Set<(error: unknown) => void>();
+  readonly #options: WorkerOptions;
+  readonly #rejectCalls = new Set<(error: unknown) => void>();
+  #pool: Tinypool | undefined;
 
-  constructor(module: 'convert' | 'analyse' | 'search', { idleMs, resourceLimits }: WorkerOptions) {
+  constructor(module: 'convert' | 'analyse' | 'search', options: WorkerOptions) {
     // Given with each call, not to the pool: a module that fails to load then fails the call.
     this.#filename = packageFile(`dist/lib/${module}-worker.js`);
-    this.#pool = new Tinypool({
-      minThreads: idleMs === undefined ? 1 : 0,
-      maxThreads: 1,
-      idleTimeout: idleMs ?? 0,
-      resourceLimits,
-      // Waiting on atomics blocks the thread's event loop, and with it the freeing of native memory.
-      useAtomics: false,
-    });
-    // The pool would leave calls waiting for good when its thread can't start.
-    this.#pool.on('error', (error) => {
-      logDetail(`${module} worker: ${errorMessage(error)}`);
-      for (const fail of this.#waiting) fail(error);
-    });
+    this.#options = options;
   }
 
-  /** Aborting ends the thread, whatever it is doing. */
+  /** The first call starts the thread. Aborting ends it, whatever it is doing. */
   call(name: string, argument: unknown, signal?: AbortSignal): Promise<unknown> {
+    const pool = (this.#pool ??= this.#start());
     return new Promise((resolve, reject) => {
-      this.#waiting.add(reject);
-      void this.#pool
+      this.#rejectCalls.add(reject);
+      void pool
         .run(argument, { filename: this.#filename, name, signal })
         .then(resolve, reject)
-        .finally(() => this.#waiting.delete(reject));
+        .finally(() => this.#rejectCalls.delete(reject));
     });
   }
 
   async close(): Promise<void> {
-    await this.#pool.destroy().catch(() => {});
+    await this.#pool?.destroy().catch(() => {});
+  }
+
+  #start(): Tinypool {
+    const { idleMs, resourceLimits } = this.#options;
+    const pool = new Tinypool({
+      minThreads: idleMs === undefined ? 1 : 0,
+      maxThreads: 1,
+      idleTimeout: idleMs ?? 0,
+      resourceLimits,
+      // A thread inherits Node's flags, and can't start with the one that `node --eval` may come with.
+      ...(process.execArgv.some((flag) => flag.startsWith('--input-type')) && { execArgv: [] }),
+      // Waiting on atomics blocks the thread's event loop, and with it the freeing of native memory.
+      useAtomics: false,
+    });
+    // The pool would leave calls waiting for good when its thread can't start.
+    pool.on('error', (error) => {
+      for (const reject of this.#rejectCalls) reject(error);
+    });
+    return pool;
   }
 }

@@ -4,13 +4,6 @@ import { quote } from '../support/format.js';
 import { globTest } from '../support/globs.js';
 import { blobTypeOf } from './file-types.js';
 
-/** The readable text of a document. */
-export interface DocumentText {
-  readonly text: string;
-  /** For a PDF: the offset at which each page starts. */
-  readonly pageStarts?: readonly number[];
-}
-
 /** Reads `--encoding [glob=]name` options into a look-up by id. The last matching glob wins. */
 export function encodingRules(options: readonly string[]): (id: string) => string {
   let fallback = 'utf-8';

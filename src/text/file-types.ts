@@ -1,13 +1,13 @@
 import { types as registeredTypes } from 'mime-types';
-
-export type Conversion = 'pdf' | 'office' | 'html' | 'notebook';
+import { FORMATS, type Format } from './formats/table.js';
 
 export interface FileType {
   /** Unset for an unknown extension. */
   readonly mimeType: string | undefined;
   /** Never text, whatever the bytes are. */
   readonly isBinary: boolean;
-  readonly conversion: Conversion | undefined;
+  /** Set when its text comes from a converter. */
+  readonly format: Format | undefined;
   /** Whether its headings are read as Markdown's. */
   readonly isMarkdown: boolean;
 }
@@ -51,13 +51,6 @@ const CORRECTED = new Map(
   ),
 );
 
-const CONVERSIONS: Array<[Conversion, RegExp]> = [
-  ['pdf', /^pdf$/],
-  ['office', /^(doc[xm]?|pp[ts][xm]?|xls[xmb]?|od[tsp]|epub|rtf)$/],
-  ['html', /^x?html?$/],
-  ['notebook', /^ipynb$/],
-];
-
 const BINARY_TYPE =
   /^(image\/(?!svg)|audio\/|video\/|font\/)|^application\/(octet-stream|wasm|java-archive|x-msdos-program|vnd\.rar|.*zip2?|x-(tar|xz|.*-compressed))$/;
 
@@ -81,8 +74,8 @@ export function fileTypeOf(id: string): FileType {
 }
 
 /** PDF and Office files: binary as they are, but with text to be had. */
-export function isBinaryWithText({ isBinary, conversion }: FileType): boolean {
-  return isBinary && conversion !== undefined;
+export function isBinaryWithText({ isBinary, format }: FileType): boolean {
+  return isBinary && format !== undefined;
 }
 
 /** The type of a file that did not turn out to be text. */
@@ -93,11 +86,11 @@ export function blobTypeOf(id: string): string {
 
 function describe(extension: string): FileType {
   const mimeType = CORRECTED.get(extension) ?? registeredTypes[extension];
-  const conversion = CONVERSIONS.find(([, pattern]) => pattern.test(extension))?.[0];
+  const format = FORMATS.find(({ extensions }) => extensions.split(' ').includes(extension));
   return {
     mimeType,
-    conversion,
-    isBinary: conversion === 'pdf' || conversion === 'office' || BINARY_TYPE.test(mimeType ?? ''),
-    isMarkdown: conversion !== undefined || MARKDOWN.test(extension),
+    format,
+    isBinary: format ? !format.isText : BINARY_TYPE.test(mimeType ?? ''),
+    isMarkdown: format !== undefined || MARKDOWN.test(extension),
   };
 }

@@ -3,7 +3,7 @@ import { clip } from '../support/format.js';
 import type { Lines } from './lines.js';
 
 /** A heading as it stands in the source. */
-export interface Marked {
+export interface SourceHeading {
   readonly level: number;
   readonly source: string;
   readonly start: number;
@@ -25,7 +25,7 @@ const blocks = new MarkdownIt('commonmark');
 blocks.core.ruler.enableOnly(['normalize', 'block']);
 
 /** The headings of a Markdown text from the offset `from` on, outside code, lists and quotations. */
-export function findHeadings(text: string, from: number, lines: Lines): Marked[] {
+export function findHeadings(text: string, from: number, lines: Lines): SourceHeading[] {
   if (text.length > MAX_PARSED_LENGTH) return scanHeadings(text, from, lines);
   const [firstLine] = lines.covering(from, from);
   return blocks.parse(text.slice(from), {}).flatMap(({ type, level: nesting, tag, map }, index, tokens) => {
@@ -36,8 +36,8 @@ export function findHeadings(text: string, from: number, lines: Lines): Marked[]
 }
 
 /** Knows of code fences and nothing else, which is right for nearly every heading. */
-function scanHeadings(text: string, from: number, lines: Lines): Marked[] {
-  const found: Marked[] = [];
+function scanHeadings(text: string, from: number, lines: Lines): SourceHeading[] {
+  const found: SourceHeading[] = [];
   let openFence = '';
   for (const match of text.slice(from).matchAll(FENCE_OR_HEADING)) {
     const [whole, fence, afterFence = '', hashes, title = '', underlined, underline] = match;
@@ -48,7 +48,8 @@ function scanHeadings(text: string, from: number, lines: Lines): Marked[] {
     const [, lastLine] = lines.covering(start, start + whole.length);
     const level = hashes?.length ?? (underline?.startsWith('=') ? 1 : 2);
     const source = underlined ?? title.slice(0, 5 * MAX_HEADING).replace(/ #+ *$/, '');
-    if (found.push({ level, source, start, bodyStart: lines.startOf(lastLine + 1) }) === MAX_HEADINGS) break;
+    found.push({ level, source, start, bodyStart: lines.startOf(lastLine + 1) });
+    if (found.length === MAX_HEADINGS) break;
   }
   return found;
 }

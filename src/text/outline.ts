@@ -1,10 +1,10 @@
 import { clip } from '../support/format.js';
 import { fileTypeOf } from './file-types.js';
 import { type FrontMatter, NO_FRONT_MATTER, readFrontMatter } from './front-matter.js';
-import { findHeadings, MAX_HEADING, type Marked, plainHeading } from './headings.js';
+import { findHeadings, MAX_HEADING, plainHeading, type SourceHeading } from './headings.js';
 import { Lines } from './lines.js';
 
-export interface Heading extends Marked {
+export interface Heading extends SourceHeading {
   readonly text: string;
   /** The headings above it, outermost first, and then itself. */
   readonly trail: readonly string[];
@@ -25,9 +25,8 @@ export function outlineOf(id: string, text: string): Outline {
   const frontMatter = isMarkdown ? readFrontMatter(text) : NO_FRONT_MATTER;
   const headings: Heading[] = [];
   const open: Heading[] = [];
-  for (const { level, source, start, bodyStart } of isMarkdown
-    ? findHeadings(text, frontMatter.end, lines)
-    : []) {
+  const found = isMarkdown ? findHeadings(text, frontMatter.end, lines) : [];
+  for (const { level, source, start, bodyStart } of found) {
     const name = plainHeading(source);
     if (name === '') continue;
     for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {

@@ -3,7 +3,7 @@ import { DocsError } from '../../support/errors.js';
 import { printable } from '../../support/format.js';
 import { isLoopback } from '../../support/hosts.js';
 import { log } from '../../support/log.js';
-import { folderArguments, givenServeArguments, librarySettings, type ServeOptions } from '../options.js';
+import { folderArguments, givenServeArguments, type ServeOptions, settingsFrom } from '../options.js';
 import { environmentToken, remoteUrl } from '../remote.js';
 import { printJson, printLines } from '../terminal.js';
 import type { HostName } from './host-names.js';
@@ -52,7 +52,7 @@ async function localEntry(
 ): Promise<Prepared> {
   if (folders.length === 0)
     throw new DocsError('usage', 'Give the folder to serve, or --url for a deployed server.');
-  const { roots } = await librarySettings(folders, options);
+  const { roots } = await settingsFrom(folders, options);
   const needed = Object.entries(host.needs ?? {}).filter(([flag]) => !given.includes(flag));
   const launch = launchSelf([...folderArguments(roots), ...given, ...needed.flat()]);
   return {

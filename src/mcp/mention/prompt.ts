@@ -3,10 +3,10 @@ import type { GetPromptRequestParams, GetPromptResult, ImageContent } from '@mod
 import { DocsError } from '../../support/errors.js';
 import { quote } from '../../support/format.js';
 import { isViewableImage } from '../../text/images.js';
+import type { RequestContext } from '../context.js';
 import { readImage } from '../image.js';
 import { refuseOversize } from '../message-size.js';
 import { readText } from '../read-text.js';
-import type { RequestContext } from '../service.js';
 import { joinMessage, PROMPT_NAME } from './definition.js';
 import { resolveMentions } from './resolve.js';
 

@@ -1,9 +1,8 @@
 import type { Library } from '../../library/library.js';
+import { parseUri } from '../../library/uris.js';
 import { DocsError } from '../../support/errors.js';
 import { quote } from '../../support/format.js';
 import { foldForm } from '../../support/unicode.js';
-import { chooseId } from '../resources.js';
-import { parseUri } from '../uris.js';
 import { type Mention, nextMention } from './syntax.js';
 
 const MAX_MENTIONS = 100;
@@ -54,7 +53,7 @@ async function chooseReading(
 /** A host's @-menu inserts a resource's URI, after the server's name and a colon. */
 async function idIn(library: Library, name: string): Promise<string> {
   const target = parseUri(name.replace(/^[^:]*:(?=docs:\/\/)/, ''));
-  return target && 'ids' in target ? chooseId(library, target.ids) : name.replace(/^\.\//, '');
+  return target && 'ids' in target ? library.choose(target.ids) : name.replace(/^\.\//, '');
 }
 
 /** The document with this id, or else all whose path ends in it. */
@@ -62,5 +61,5 @@ async function documentsNamed(library: Library, name: string): Promise<string[]>
   const exact = await library.find(name);
   if (exact) return [exact.id];
   const ending = foldForm(`/${name}`);
-  return (await library.listKnown()).filter(({ id }) => foldForm(id).endsWith(ending)).map(({ id }) => id);
+  return (await library.listCached()).filter(({ id }) => foldForm(id).endsWith(ending)).map(({ id }) => id);
 }

@@ -1,16 +1,31 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { isoDate } from '../../library/describe.js';
 import type { Document, Library } from '../../library/library.js';
-import { folderPrefix, selectByGlob, selectByPath } from '../../library/select.js';
+import { folderPrefix, selectByGlob, selectByPath } from '../../library/path-filter.js';
 import { DocsError } from '../../support/errors.js';
 import { clip, count, formatBytes, printable, quote } from '../../support/format.js';
 import { firstIndexWhere } from '../../support/sorted.js';
 import { fileTypeOf } from '../../text/file-types.js';
 import { outlineOf } from '../../text/outline.js';
+import type { RequestContext } from '../context.js';
 import { decodeCursor, encodeCursor } from '../cursor.js';
-import { isoDate } from '../listing.js';
-import type { RequestContext } from '../service.js';
-import type { ListInput } from './definitions.js';
-import { listBudget, textBlock } from './tool.js';
+import { cursorArgument, listBudget, type ToolDefinition, textBlock } from './tool.js';
+
+const INPUT = z.strictObject({
+  path: z.string().optional().describe('A folder; the top by default'),
+  glob: z.string().optional().describe('Such as *.pdf or guides/**/*.md'),
+  sort: z.enum(['name', 'modified']).optional().describe('modified: newest first'),
+  cursor: cursorArgument,
+});
+
+export const LIST_DOCUMENTS: ToolDefinition<typeof INPUT> = {
+  name: 'list_documents',
+  title: 'List documents',
+  description: 'Browse documents, with title, size and date. A big folder shows its subfolders with counts.',
+  input: INPUT,
+  run: listDocuments,
+};
 
 /** A line of the listing. Lines are ordered by rank and then id, which is also what a cursor names. */
 type Item = { readonly id: string; readonly rank: number } & (
@@ -22,8 +37,8 @@ type Item = { readonly id: string; readonly rank: number } & (
 const SMALL_FOLDER = 60;
 const TITLE_SEARCH_LENGTH = 32_000;
 
-export async function listDocuments(
-  input: ListInput,
+async function listDocuments(
+  input: z.infer<typeof INPUT>,
   { library, settings }: RequestContext,
 ): Promise<ContentBlock[]> {
   const [path, glob, sort, afterRank, afterId] = input.cursor
@@ -76,7 +91,8 @@ function flatItems(documents: readonly Document[], sort: string): Item[] {
 
 /** Below the deepest folder that holds them all, since showing a lone subfolder would waste a call. */
 function groupBySubfolder(documents: readonly Document[]): Item[] {
-  const [first = [], last = []] = [documents[0], documents.at(-1)].map((document) => document?.id.split('/'));
+  const first = documents[0]?.id.split('/') ?? [];
+  const last = documents.at(-1)?.id.split('/') ?? [];
   const depth = first.findIndex((name, index) => name !== last[index]) + 1;
   const folders: Array<{ id: string; rank: number; documents: number }> = [];
   const files: Document[] = [];
@@ -96,7 +112,7 @@ function groupBySubfolder(documents: readonly Document[]): Item[] {
 async function describe(item: Item, library: Library): Promise<string> {
   if (!item.document) return `${item.id} (${count(item.documents, 'document')})`;
   const { id, size, mtimeMs } = item.document;
-  const text = fileTypeOf(id).isMarkdown ? await library.preview(item.document) : undefined;
+  const text = fileTypeOf(id).isMarkdown ? await library.reader.preview(item.document) : undefined;
   const { title, frontMatter } = outlineOf(id, text?.slice(0, TITLE_SEARCH_LENGTH) ?? '');
   const tags = frontMatter.tags.length > 0 ? `, tags: ${clip(frontMatter.tags.join(', '), 80)}` : '';
   const date = `${isoDate(mtimeMs).slice(0, 16)}Z`.replace('T', ' ');

@@ -1,28 +1,54 @@
 import { createHash } from 'node:crypto';
 import type { ContentBlock } from '@modelcontextprotocol/server';
+import * as z from 'zod';
 import { lazy } from '../../support/async.js';
 import { DocsError } from '../../support/errors.js';
 import { characterBoundary, count } from '../../support/format.js';
-import type { DocumentText } from '../../text/decode.js';
+import { describeOutline } from '../../text/describe-outline.js';
+import type { DocumentText } from '../../text/document-text.js';
+import { findSpan, type Span } from '../../text/find-span.js';
 import { isViewableImage } from '../../text/images.js';
 import { type Outline, outlineOf } from '../../text/outline.js';
+import type { RequestContext } from '../context.js';
 import { decodeCursor, encodeCursor, invalidCursor } from '../cursor.js';
 import { readImage } from '../image.js';
 import { readText } from '../read-text.js';
-import type { RequestContext } from '../service.js';
-import type { ReadInput } from './definitions.js';
-import { describeOutline } from './describe-outline.js';
-import { findSpan, type Span } from './find-span.js';
-import { fitsResult, textBlock } from './tool.js';
+import { cursorArgument, fitsResult, type ToolDefinition, textBlock } from './tool.js';
+
+const position = z.coerce.number().int().min(1).optional();
+
+const INPUT = z.strictObject({
+  doc_id: z.string().describe('The path, as listed or found'),
+  section: z.string().optional().describe("A heading's text or slug; subsections are included"),
+  page: position.describe('A page of a PDF'),
+  start_line: position.describe('From 1'),
+  end_line: position.describe('Inclusive'),
+  cursor: cursorArgument,
+});
+
+export const READ_DOCUMENT: ToolDefinition<typeof INPUT> = {
+  name: 'read_document',
+  title: 'Read a document',
+  description:
+    'Read a document as text (PDF and Office too) or view an image. A long one comes as its beginning, an outline and a cursor. Give a section, a page or lines to read only that.',
+  input: INPUT,
+  run: readDocument,
+};
 
 /** The first block is always the document's own text, untouched, so that parts rejoin exactly. */
-export async function readDocument(input: ReadInput, context: RequestContext): Promise<ContentBlock[]> {
+async function readDocument(input: z.infer<typeof INPUT>, context: RequestContext): Promise<ContentBlock[]> {
   const { library, settings } = context;
   if (isViewableImage(input.doc_id)) return [await readImage(library, input.doc_id)];
   const readable = await readText(input.doc_id, context);
   const { text, document } = readable;
   const outline = lazy(() => outlineOf(document.id, text));
-  const span = input.cursor ? resume(input.cursor, text) : findSpan(input, readable, outline);
+  const part = {
+    section: input.section,
+    page: input.page,
+    firstLine: input.start_line,
+    lastLine: input.end_line,
+  };
+  const span = input.cursor ? resume(input.cursor, text) : findSpan(part, readable, outline);
   if (text === '') return [textBlock('[The document is empty.]')];
   const whole = text.slice(span.start, span.end);
   if (fitsResult(whole, settings)) {

@@ -1,17 +1,36 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
-import { adviceForNoHits, caveatOf, DEFAULT_LIMIT, headlineOf } from '../../library/search-wording.js';
+import * as z from 'zod';
+import type { Search } from '../../search/search.js';
+import { adviceForNoHits, caveatOf, DEFAULT_LIMIT, headlineOf } from '../../search/wording.js';
 import { clip, printable } from '../../support/format.js';
-import type { RequestContext } from '../service.js';
-import type { SearchInput } from './definitions.js';
-import { listBudget, textBlock } from './tool.js';
+import type { RequestContext } from '../context.js';
+import { listBudget, type ToolDefinition, textBlock } from './tool.js';
 
-export async function searchDocuments(
-  input: SearchInput,
-  { library, settings }: RequestContext,
+const INPUT = z.strictObject({
+  query: z.string().describe('Keywords, a question, an identifier or an "exact phrase"'),
+  path: z.string().optional().describe('Only in this folder, document or glob'),
+  tag: z.string().optional().describe('Only documents with this front-matter tag'),
+  limit: z.coerce.number().int().min(1).max(20).optional().describe('8 by default'),
+});
+
+export const SEARCH_DOCUMENTS: ToolDefinition<typeof INPUT> = {
+  name: 'search_documents',
+  title: 'Search documents',
+  description:
+    'Search the text, titles and paths of all documents, PDF and Office included. Returns the best sections as id:first line-last line, with a snippet. Pass those lines to read_document for the rest.',
+  input: INPUT,
+  isOffered: ({ search }) => search !== undefined,
+  run: searchDocuments,
+};
+
+async function searchDocuments(
+  input: z.infer<typeof INPUT>,
+  { search, settings }: RequestContext,
 ): Promise<ContentBlock[]> {
   const request = { ...input, limit: input.limit ?? DEFAULT_LIMIT };
-  const result = await library.search(request);
-  const caveat = caveatOf(result).replace(/.+/, '[$&]\n\n');
+  const result = await (search as Search).run(request);
+  const missing = caveatOf(result);
+  const caveat = missing === '' ? '' : `[${missing}]\n\n`;
   const budget = listBudget(settings) - caveat.length;
   if (result.hits.length === 0) return [textBlock(caveat + clip(adviceForNoHits(request, result), budget))];
 

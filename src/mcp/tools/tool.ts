@@ -1,24 +1,29 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
-import type { z } from 'zod';
-import type { RequestContext, ServeSettings } from '../service.js';
+import * as z from 'zod';
+import type { Settings } from '../../library/settings.js';
+import type { RequestContext } from '../context.js';
 
 export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
   readonly name: string;
   readonly title: string;
   readonly description: string;
   readonly input: Input;
+  /** Without it, the tool is always offered. */
+  isOffered?(context: RequestContext): boolean;
   run(input: z.infer<Input>, context: RequestContext): Promise<ContentBlock[]>;
 }
+
+export const cursorArgument = z.string().optional().describe('From the previous result, to go on');
 
 /** Some hosts cut a result at 8,000 characters, and count it as JSON, where a quote or a line break takes two. */
 const HOST_CUT = 7800;
 
-export function listBudget({ maxChars }: ServeSettings): number {
+export function listBudget({ maxChars }: Settings): number {
   return Math.min(HOST_CUT, maxChars);
 }
 
 /** Whether a result may hold this text. A limit that was set for such a host keeps the JSON under its cut too. */
-export function fitsResult(text: string, { maxChars }: ServeSettings): boolean {
+export function fitsResult(text: string, { maxChars }: Settings): boolean {
   if (text.length > maxChars) return false;
   return maxChars > HOST_CUT || JSON.stringify(text).length <= HOST_CUT;
 }

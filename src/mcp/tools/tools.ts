@@ -2,16 +2,20 @@ import type { CallToolRequestParams, CallToolResult, Tool } from '@modelcontextp
 import * as z from 'zod';
 import { DocsError } from '../../support/errors.js';
 import { clip, quote } from '../../support/format.js';
-import type { RequestContext, ServeSettings } from '../service.js';
-import { LIST_DOCUMENTS, READ_DOCUMENT, SEARCH_DOCUMENTS } from './definitions.js';
+import type { RequestContext } from '../context.js';
+import { LIST_DOCUMENTS } from './list-documents.js';
+import { READ_DOCUMENT } from './read-document.js';
+import { SEARCH_DOCUMENTS } from './search-documents.js';
 import { type ToolDefinition, textBlock } from './tool.js';
 
-function offered({ search }: ServeSettings): ToolDefinition[] {
-  return search ? [LIST_DOCUMENTS, SEARCH_DOCUMENTS, READ_DOCUMENT] : [LIST_DOCUMENTS, READ_DOCUMENT];
+const TOOLS: readonly ToolDefinition[] = [LIST_DOCUMENTS, SEARCH_DOCUMENTS, READ_DOCUMENT];
+
+function offered(context: RequestContext): ToolDefinition[] {
+  return TOOLS.filter((tool) => tool.isOffered?.(context) ?? true);
 }
 
-export function listTools(settings: ServeSettings): Tool[] {
-  return offered(settings).map(({ name, title, description, input }) => {
+export function listTools(context: RequestContext): Tool[] {
+  return offered(context).map(({ name, title, description, input }) => {
     // Every word of a schema is sent to the model on every turn.
     const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, {
       override: ({ jsonSchema }) => {
@@ -27,7 +31,7 @@ export async function callTool(
   params: CallToolRequestParams,
   context: RequestContext,
 ): Promise<CallToolResult> {
-  const tools = offered(context.settings);
+  const tools = offered(context);
   const tool = tools.find(({ name }) => name === params.name);
   if (!tool) {
     const names = tools.map(({ name }) => name).join(', ');

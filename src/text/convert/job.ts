@@ -1,37 +1,27 @@
-import { DocsError, type Problem } from '../../support/errors.js';
-import { quote } from '../../support/format.js';
-import type { DocumentText } from '../decode.js';
+import type { Problem } from '../../support/errors.js';
+import type { DocumentText } from '../document-text.js';
+import type { Source } from '../formats/format.js';
 
-export interface ConversionJob {
-  readonly id: string;
-  readonly bytes: Uint8Array;
-  readonly encoding: string;
+export interface ConversionJob extends Source {
+  /** The name of a row in the table of formats. */
+  readonly format: string;
 }
 
 /** Plain data, because an error's class does not survive the way out of a worker. */
-export type ConversionResult = DocumentText | { readonly problem: Problem; readonly message: string };
+export interface ConversionFailure {
+  readonly problem: Problem;
+  /** Goes on from the file's name: "is encrypted. …". */
+  readonly reason: string;
+}
+
+export type ConversionResult = DocumentText | ConversionFailure;
+
+/** For the JavaScript heap of a worker, and again for a parser's WebAssembly memory. */
+export const CONVERSION_MEMORY_MIB = 1024;
 
 export const PARSER_CRASHED = 'the parser crashed';
 
-/** Whether a failure says as much about the machine at that moment as about the file. */
-export function isPassing(result: ConversionResult): boolean {
+/** Whether the conversion failed for a reason that may pass, such as a busy machine. */
+export function isTransient(result: ConversionResult): boolean {
   return 'problem' in result && (result.problem === 'timeout' || result.problem === 'unavailable');
-}
-
-export function encrypted(id: string): DocsError {
-  return new DocsError('encrypted', `${quote(id)} is encrypted. Save a copy without the password.`);
-}
-
-export function damaged(id: string, kind: string): DocsError {
-  return new DocsError(
-    'damaged',
-    `${quote(id)} is damaged, truncated or not really ${kind}. Open it in its program and save it again.`,
-  );
-}
-
-export function tooLargeToConvert(id: string, why: string): DocsError {
-  return new DocsError(
-    'too-large',
-    `${quote(id)} is too large to convert: ${why}. Split it into smaller files.`,
-  );
 }

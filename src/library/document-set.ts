@@ -1,0 +1,126 @@
+import { EventEmitter } from 'node:events';
+import type { ChangeSet, Document } from '../folder/document.js';
+import { Folder } from '../folder/folder.js';
+import type { FileContent } from '../folder/read.js';
+import type { Priority } from '../folder/read-lanes.js';
+import { lazy } from '../support/async.js';
+import { DocsError } from '../support/errors.js';
+import { formatNumber } from '../support/format.js';
+import { firstIndexWhere } from '../support/sorted.js';
+import type { Settings } from './settings.js';
+
+const MAX_DOCUMENTS = 200_000;
+/** Keeps each merge short during the first scan. */
+const MAX_UNMERGED = 10_000;
+
+interface DocumentSetEvents {
+  /** Not raised for what the first scan finds. */
+  change: [ChangeSet];
+  overflow: [DocsError];
+}
+
+/** The documents of all served folders, as one sorted list. */
+export class DocumentSet extends EventEmitter<DocumentSetEvents> {
+  readonly folders: readonly Folder[];
+  size = 0;
+  isScanned = false;
+  #sorted: readonly Document[] = [];
+  readonly #unmerged = new Map<string, Document | undefined>();
+  #overflow: DocsError | undefined;
+
+  constructor({ roots, folderOptions, watch }: Settings) {
+    super();
+    this.folders = roots.map((root) => new Folder(root, folderOptions, watch));
+    for (const { catalog } of this.folders) {
+      catalog.on('change', (changes) => this.#apply(changes));
+      catalog.on('appeared', () => this.#checkLimit(catalog.directories.size, 'subfolders'));
+    }
+  }
+
+  readonly scanned = lazy(async (): Promise<void> => {
+    await Promise.all(this.folders.map((folder) => folder.scanned()));
+    if (this.#overflow) throw this.#overflow;
+    this.isScanned = true;
+  });
+
+  /** Waits for the first scan, and after that for changes already under way. */
+  async catchUp(recentMs = 0): Promise<void> {
+    if (!this.isScanned) return this.scanned();
+    await Promise.all(this.folders.map((folder) => folder.catchUp(recentMs)));
+    if (this.#overflow) throw this.#overflow;
+  }
+
+  /** A snapshot: later changes make a new list. */
+  get all(): readonly Document[] {
+    this.#merge();
+    return this.#sorted;
+  }
+
+  /** What is on record, without a look at the disk. */
+  get(id: string): Document | undefined {
+    if (this.#unmerged.has(id)) return this.#unmerged.get(id);
+    const found = this.#sorted[firstIndexWhere(this.#sorted, (document) => document.id >= id)];
+    return found?.id === id ? found : undefined;
+  }
+
+  async find(id: string): Promise<Document | undefined> {
+    return (await this.#folderOf(id)?.find(id))?.document;
+  }
+
+  /** Drops ids that have gone, or that an ignore file has hidden, since they were recorded. */
+  async stillServed(ids: readonly string[]): Promise<string[]> {
+    const found = await Promise.all(ids.map((id) => this.find(id)));
+    return ids.filter((id, index) => found[index]?.id === id);
+  }
+
+  async read(id: string, priority: Priority): Promise<FileContent | undefined> {
+    return this.#folderOf(id)?.read(id, priority);
+  }
+
+  close(): void {
+    for (const folder of this.folders) folder.close();
+  }
+
+  #folderOf(id: string): Folder | undefined {
+    return this.folders.find(({ root }) => id.startsWith(root.prefix));
+  }
+
+  #apply(changes: ChangeSet): void {
+    const { added, modified, removed } = changes;
+    for (const { id } of removed) this.#unmerged.set(id, undefined);
+    for (const document of [...added, ...modified]) this.#unmerged.set(document.id, document);
+    if (this.#unmerged.size > MAX_UNMERGED) this.#merge();
+    this.size += added.length - removed.length;
+    this.#checkLimit(this.size, 'documents');
+    if (this.isScanned) this.emit('change', changes);
+    else if (modified.length + removed.length > 0) this.emit('change', { added: [], modified, removed });
+  }
+
+  #merge(): void {
+    if (this.#unmerged.size === 0) return;
+    const old = this.#sorted;
+    const merged: Document[] = [];
+    let next = 0;
+    for (const id of [...this.#unmerged.keys()].sort()) {
+      // After a scan most ids follow one another, which saves the search.
+      const isNext = (old[next]?.id ?? id) >= id;
+      const position = isNext ? next : firstIndexWhere(old, (document) => document.id >= id);
+      for (; next < position; next++) merged.push(old[next] as Document);
+      if (old[next]?.id === id) next++;
+      const document = this.#unmerged.get(id);
+      if (document) merged.push(document);
+    }
+    this.#sorted = merged.concat(old.slice(next));
+    this.#unmerged.clear();
+  }
+
+  #checkLimit(found: number, what: string): void {
+    if (found <= MAX_DOCUMENTS || this.#overflow) return;
+    this.#overflow = new DocsError(
+      'usage',
+      `Found more than ${formatNumber(MAX_DOCUMENTS)} ${what}, which is the limit. Serve a smaller folder, or narrow this one with --include, --exclude or a .docsignore file.`,
+    );
+    this.close();
+    this.emit('overflow', this.#overflow);
+  }
+}

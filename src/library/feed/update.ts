@@ -1,0 +1,43 @@
+import { type Document, versionKey } from '../../folder/document.js';
+import { DocsError, type Problem } from '../../support/errors.js';
+import { MIB } from '../../support/format.js';
+import type { DocumentText } from '../../text/document-text.js';
+import { fileTypeOf } from '../../text/file-types.js';
+import type { Reader } from '../reader.js';
+
+/** What an index is told of a document. Without an entry, the document is to be taken out. */
+export interface Update {
+  readonly id: string;
+  readonly entry?: Entry;
+}
+
+export interface Entry {
+  readonly version: string;
+  /** Unset when the document has no text to be had, and is known by its name only. */
+  readonly content?: DocumentText | undefined;
+  /** The text could not be had this time, and will be tried again. */
+  readonly isPostponed: boolean;
+}
+
+/** A larger text file is known by its name only: indexing it would hold up every search for seconds. */
+const MAX_INDEXED_BYTES = 16 * MIB;
+const TRANSIENT_PROBLEMS: readonly Problem[] = ['timeout', 'unavailable', 'unreadable'];
+
+/** Reads a document as it is now. */
+export async function updateFor(known: Document, reader: Reader): Promise<Update> {
+  const { id, size } = known;
+  const { format, isBinary } = fileTypeOf(id);
+  let version = versionKey(known);
+  if (!format && (isBinary || size > MAX_INDEXED_BYTES))
+    return { id, entry: { version, isPostponed: false } };
+  try {
+    const file = await reader.file(id, 'background');
+    if (file?.document.id !== id) return { id };
+    version = versionKey(file.document);
+    const { text, pageStarts } = await reader.textOf(file, { retry: true });
+    return { id, entry: { version, content: { text, pageStarts }, isPostponed: false } };
+  } catch (error) {
+    if (!(error instanceof DocsError)) throw error;
+    return { id, entry: { version, isPostponed: TRANSIENT_PROBLEMS.includes(error.problem) } };
+  }
+}

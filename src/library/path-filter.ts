@@ -1,0 +1,63 @@
+import type { Document } from '../folder/document.js';
+import { shouldYield, yieldToEventLoop } from '../support/async.js';
+import { DocsError } from '../support/errors.js';
+import { globTest } from '../support/globs.js';
+import { foldForm } from '../support/unicode.js';
+
+// Matching time grows steeply with the number of wildcards.
+const MAX_GLOB_LENGTH = 256;
+const MAX_WILDCARDS = 6;
+const MAX_STARS_IN_NAME = 3;
+
+/** A folder as a model may write it (`guides`, `./guides/`, `/guides`), as the start of an id. */
+export function folderPrefix(path: string): string {
+  return path
+    .split('/')
+    .filter((name) => name !== '' && name !== '.')
+    .map((name) => `${name}/`)
+    .join('');
+}
+
+/** The documents inside a folder, or the one that `path` names, or else those that it matches as a glob. */
+export async function selectByPath(
+  documents: readonly Document[],
+  path: string,
+): Promise<readonly Document[]> {
+  const prefix = foldForm(folderPrefix(path));
+  if (prefix === '') return documents;
+  const file = prefix.slice(0, -1);
+  const named = await select(documents, (id) => id === file || id.startsWith(prefix));
+  return named.length > 0 ? named : selectByGlob(documents, path);
+}
+
+/** The glob may start from the top or from `prefix`. */
+export function selectByGlob(
+  documents: readonly Document[],
+  glob: string,
+  prefix = '',
+): Promise<readonly Document[]> {
+  const hasTooManyStars = glob
+    .split('/')
+    .some((name) => (name.match(/\*+/g)?.length ?? 0) > MAX_STARS_IN_NAME);
+  if (
+    hasTooManyStars ||
+    glob.length > MAX_GLOB_LENGTH ||
+    (glob.match(/\*+|\{/g)?.length ?? 0) > MAX_WILDCARDS
+  ) {
+    throw new DocsError(
+      'bad-request',
+      `The glob is past the limit of ${MAX_GLOB_LENGTH} characters and ${MAX_WILDCARDS} wildcards, ${MAX_STARS_IN_NAME} to a name. Use a simpler one.`,
+    );
+  }
+  const matches = globTest([foldForm(glob)]);
+  return select(documents, (id) => matches(id) || (prefix !== '' && matches(id.slice(prefix.length))));
+}
+
+async function select(documents: readonly Document[], keep: (id: string) => boolean): Promise<Document[]> {
+  const kept: Document[] = [];
+  for (const document of documents) {
+    if (keep(foldForm(document.id))) kept.push(document);
+    if (shouldYield()) await yieldToEventLoop();
+  }
+  return kept;
+}

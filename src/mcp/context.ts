@@ -1,0 +1,21 @@
+import type { Library } from '../library/library.js';
+import type { Settings } from '../library/settings.js';
+import type { Search } from '../search/search.js';
+
+/** What all clients of one server share. */
+export interface Parts {
+  readonly library: Library;
+  /** Unset under `--no-search`. */
+  readonly search: Search | undefined;
+  readonly close: () => Promise<void>;
+}
+
+/** What a handler has to answer one request. */
+export interface RequestContext extends Parts {
+  readonly settings: Settings;
+  readonly cancel: AbortSignal;
+  /** As the client gave it, such as `claude-code`. */
+  readonly clientName: string | undefined;
+  /** Does nothing unless the client asked for progress. */
+  readonly reportProgress: (message: string) => void;
+}

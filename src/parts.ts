@@ -1,0 +1,21 @@
+// All that the handshake does not need is behind this file, which is loaded after it.
+import { Library } from './library/library.js';
+import type { Settings } from './library/settings.js';
+import type { Parts } from './mcp/context.js';
+import { Search } from './search/search.js';
+
+export { hasStuckReads } from './library/library.js';
+export * as handlers from './mcp/handlers.js';
+
+/** Makes the library and whatever is built on it, for a server or for one command. */
+export function assemble(settings: Settings): Parts {
+  const library = new Library(settings);
+  const search = settings.search ? new Search(library, settings.logDetail) : undefined;
+  return {
+    library,
+    search,
+    close: async () => {
+      await Promise.all([search?.close(), library.close()]);
+    },
+  };
+}

@@ -1,0 +1,107 @@
+import Database from 'libsql';
+import { TERM_PUNCTUATION } from '../analyse.js';
+import { INDEX_FORMAT } from './messages.js';
+
+/** A section's key is its document's key shifted by this, plus its position: no join is needed to filter. */
+export const SECTION_BITS = 20;
+
+/** No booleans: binding one aborts the process. */
+type Value = string | number | bigint | null;
+
+const MAX_FREQUENCIES = 10_000;
+
+const FTS = `fts5(terms, content='', contentless_delete=1, tokenize="ascii tokenchars '${TERM_PUNCTUATION}'")`;
+
+const SCHEMA = `
+  CREATE TABLE documents (
+    key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, version TEXT, tags TEXT, postponed INTEGER);
+  CREATE TABLE sections (key INTEGER PRIMARY KEY, hash INTEGER, location TEXT);
+  CREATE INDEX sections_by_hash ON sections (hash);
+  CREATE VIRTUAL TABLE body USING ${FTS};
+  CREATE VIRTUAL TABLE head USING ${FTS};
+  INSERT INTO body (body, rank) VALUES ('automerge', 8);
+  INSERT INTO head (head, rank) VALUES ('automerge', 8);
+  PRAGMA user_version = ${INDEX_FORMAT};`;
+
+/** The index's tables, in a file that other servers may be using too, or in memory. */
+export class IndexDatabase {
+  readonly #connection: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+  readonly #frequencies = new Map<string, number>();
+
+  constructor(path: string) {
+    this.#connection = new Database(path);
+    try {
+      // Losing the last writes to a power cut is fine: they are made again.
+      this.#connection.exec(
+        'PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000',
+      );
+      if (this.#format() === 0) this.write(() => this.#createTables());
+      if (this.#format() !== INDEX_FORMAT) throw new Error('the cache has another format');
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  rows<Row extends unknown[]>(sql: string, ...values: Value[]): Row[] {
+    return this.#prepare(sql).raw().all(values) as Row[];
+  }
+
+  /** Returns the key of the last row inserted. */
+  run(sql: string, ...values: Value[]): number {
+    return Number(this.#prepare(sql).run(values).lastInsertRowid);
+  }
+
+  /** How many sections match. Counting reads the term's whole list, so counts are kept until the next write. */
+  frequencyOf(match: string): number {
+    if (this.#frequencies.size > MAX_FREQUENCIES) this.#frequencies.clear();
+    const known =
+      this.#frequencies.get(match) ??
+      this.rows<[number]>('SELECT count(*) FROM body WHERE body MATCH ?', match)[0]?.[0] ??
+      0;
+    this.#frequencies.set(match, known);
+    return known;
+  }
+
+  write(work: () => unknown): void {
+    this.#frequencies.clear();
+    this.#transaction('BEGIN IMMEDIATE', work);
+  }
+
+  /** Several queries over one state of the index, whatever other servers write meanwhile. */
+  read<T>(work: () => T): T {
+    return this.#transaction('BEGIN', work);
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.#connection.close();
+  }
+
+  #transaction<T>(begin: string, work: () => T): T {
+    this.#connection.exec(begin);
+    try {
+      const result = work();
+      this.#connection.exec('COMMIT');
+      return result;
+    } finally {
+      if (this.#connection.inTransaction) this.#connection.exec('ROLLBACK');
+    }
+  }
+
+  #createTables(): void {
+    // Another server may have made them while this one waited for the lock.
+    if (this.#format() === 0) this.#connection.exec(SCHEMA);
+  }
+
+  #format(): number | undefined {
+    return this.rows<[number]>('SELECT user_version FROM pragma_user_version')[0]?.[0];
+  }
+
+  #prepare(sql: string): Database.Statement {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}

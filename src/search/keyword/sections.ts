@@ -1,0 +1,98 @@
+import { hash } from 'node:crypto';
+import { characterBoundary } from '../../support/format.js';
+import type { DocumentText } from '../../text/document-text.js';
+import { countUpTo } from '../../text/lines.js';
+import { type Heading, type Outline, outlineOf } from '../../text/outline.js';
+import { termsOf } from '../analyse.js';
+import { withoutLinkTargets } from '../markup.js';
+import { packLocation } from './section-location.js';
+
+export interface Section {
+  /** A `SectionLocation`, packed. */
+  readonly location: string;
+  /** Equal for sections that differ in line ends at most. */
+  readonly hash: number;
+  readonly bodyTerms: string;
+  readonly headTerms: string;
+}
+
+/** Short enough for a hit to be read in one call by any host. */
+const MAX_SECTION = 6000;
+
+/** A document with no text still has one section, so that it can be found by its path. */
+export function splitDocument(
+  id: string,
+  { text, pageStarts }: DocumentText,
+): { tags: readonly string[]; sections: Section[] } {
+  const outline = outlineOf(id, text);
+  const { title, frontMatter, headings, lines } = outline;
+  const headingStarts = headings.map((heading) => heading.start);
+  const starts = sectionStarts(text, outline, pageStarts ?? []);
+
+  const sections = starts.map((start, index): Section => {
+    const end = starts[index + 1] ?? text.length;
+    const bodyStart = Math.min(Math.max(start, frontMatter.end), end);
+    const trail = headings[countUpTo(headingStarts, end - 1) - 1]?.trail ?? [];
+    const addsTitle = title !== undefined && frontMatter.title !== undefined && trail[0] !== title;
+    const titled = addsTitle ? [title, ...trail] : trail;
+    const path = index === 0 ? id : '';
+    const content = text.slice(bodyStart, end).trim().replaceAll('\r', '');
+    return {
+      location: packLocation({
+        start,
+        end,
+        bodyStart,
+        lines: lines.covering(start, end),
+        page: pageStarts && countUpTo(pageStarts, start),
+        trail: trail.length > 0 ? trail : titled,
+      }),
+      hash: Number.parseInt(hash('sha1', content || `\0${id}\0${index}`).slice(0, 12), 16),
+      bodyTerms: termsOf(withoutLinkTargets(text.slice(start, end))),
+      headTerms: termsOf(`${titled.join('\n')}\n${path}`),
+    };
+  });
+  return { tags: frontMatter.tags, sections };
+}
+
+/** At every page, at every heading that follows some text, and wherever a section gets too long. */
+function sectionStarts(
+  text: string,
+  { frontMatter, headings }: Outline,
+  pageStarts: readonly number[],
+): number[] {
+  const followsText = (heading: Heading, index: number): boolean => {
+    const previous = headings[index - 1];
+    if (previous && previous.level >= heading.level) return true;
+    const between = text.slice(previous?.bodyStart ?? frontMatter.end, heading.start);
+    return /\S/.test(between);
+  };
+  const opensPage = ({ start }: Heading): boolean => {
+    const pageStart = pageStarts[countUpTo(pageStarts, start) - 1];
+    return pageStart !== undefined && /^<!--[^\n]*-->\s*$/.test(text.slice(pageStart, start));
+  };
+  const atHeadings = headings.filter(followsText).filter((heading) => !opensPage(heading));
+  const natural = [...new Set([0, ...pageStarts, ...atHeadings.map(({ start }) => start)])].sort(
+    (a, b) => a - b,
+  );
+
+  return natural.flatMap((first, index) => {
+    const end = natural[index + 1] ?? text.length;
+    const starts = [first];
+    let start = first;
+    while (end - start > MAX_SECTION) {
+      start = nextCut(text, start);
+      starts.push(start);
+    }
+    return starts;
+  });
+}
+
+function nextCut(text: string, start: number): number {
+  const from = start + MAX_SECTION / 2;
+  const window = text.slice(from, start + MAX_SECTION);
+  for (const gap of ['\n\n', '\n\r\n', '\n', ' ', ',']) {
+    const found = window.lastIndexOf(gap);
+    if (found >= 0) return from + found + gap.length;
+  }
+  return characterBoundary(text, start + MAX_SECTION);
+}

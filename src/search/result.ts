@@ -1,0 +1,29 @@
+import type { Snippet } from './snippet.js';
+
+export interface SearchRequest {
+  readonly query: string;
+  /** A folder, a document or a glob. */
+  readonly path?: string | undefined;
+  readonly tag?: string | undefined;
+  readonly limit: number;
+}
+
+export interface Hit {
+  readonly id: string;
+  readonly lines: readonly [first: number, last: number];
+  readonly page: number | undefined;
+  readonly trail: readonly string[];
+  /** Empty for a document that has no text and was found by its path. */
+  readonly snippet: Snippet;
+  /** Other documents that hold the same section. */
+  readonly copies: readonly string[];
+}
+
+export interface SearchResult {
+  readonly hits: Hit[];
+  /** How many documents the search covered, and how many of those were not indexed yet. */
+  readonly searched: number;
+  readonly pending: number;
+  /** How many could not be read, and were searched by name only. */
+  readonly postponed: number;
+}

@@ -1,0 +1,95 @@
+import { badRequest } from '../support/errors.js';
+import { count, quote } from '../support/format.js';
+import { foldLoosely } from '../support/unicode.js';
+import { describeHeading, describeOutline, fitLines } from './describe-outline.js';
+import type { DocumentText } from './document-text.js';
+import { plainHeading } from './headings.js';
+import type { Heading, Outline } from './outline.js';
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A part of a document, as someone asks for it. */
+export interface Part {
+  readonly section?: string | undefined;
+  readonly page?: number | undefined;
+  readonly firstLine?: number | undefined;
+  readonly lastLine?: number | undefined;
+}
+
+const CHOICES_BUDGET = 3000;
+const OWN_ANCHOR = /(?:\{#|<a (?:name|id)=["'])([^"'}]+)/;
+
+/** The part of a text that a call's section, page or lines pick; all of it by default. */
+export function findSpan(part: Part, { text, pageStarts }: DocumentText, outline: () => Outline): Span {
+  const { section, page, firstLine, lastLine } = part;
+  const asked = [section, page, firstLine ?? lastLine].filter((choice) => choice !== undefined).length;
+  if (asked > 1) throw badRequest('Give only one of section, page, and start_line with end_line.');
+  if (asked === 0) return { start: 0, end: text.length };
+  if (section !== undefined) return findSection(section, outline());
+
+  if (page !== undefined) {
+    if (!pageStarts)
+      throw badRequest('Only PDFs have pages. Call read_document with a section or lines instead.');
+    const start = pageStarts[page - 1];
+    if (start !== undefined) return { start, end: pageStarts[page] ?? text.length };
+    throw badRequest(
+      `There is no page ${page}: the document has ${count(pageStarts.length, 'page')}. Ask for one of those.`,
+    );
+  }
+
+  const { lines } = outline();
+  const [first, last] = [firstLine ?? 1, lastLine ?? lines.count];
+  if (first > lines.count) {
+    throw badRequest(
+      `There is no line ${first}: the document has ${count(lines.count, 'line')}. Give a lower start_line.`,
+    );
+  }
+  if (last < first) throw badRequest('end_line is before start_line. Swap them.');
+  return { start: lines.startOf(first), end: lines.startOf(last + 1) };
+}
+
+function findSection(section: string, { headings, lines }: Outline): Span {
+  const [first, ...others] = matchingHeadings(section, headings);
+  if (first && others.length === 0) return first;
+  if (first) {
+    const describe = (heading: Heading): string => describeHeading(heading, heading.trail.join(' > '), lines);
+    const choices = fitLines([first, ...others], describe, CHOICES_BUDGET).join('\n');
+    throw badRequest(
+      `${others.length + 1} sections match ${quote(section)}. Call read_document with the start_line and end_line of one:\n${choices}`,
+    );
+  }
+  if (headings.length === 0)
+    throw badRequest('The document has no headings. Call read_document without a section.');
+  throw badRequest(
+    `No section matches ${quote(section)}. Call read_document with one of these:\n${describeOutline(headings, lines, CHOICES_BUDGET)}`,
+  );
+}
+
+/** The strictest reading that matches anything wins, so that `C` and `C++` stay apart. */
+function matchingHeadings(section: string, headings: readonly Heading[]): readonly Heading[] {
+  const wanted = foldLoosely(plainHeading(section.replace(/^\s*#+/, '')));
+  const withSlug = (slug: string): Heading[] =>
+    headings.filter(({ text }) => slug !== '' && slugOf(text) === slug);
+  const [, repeatedSlug = '', repeat] = /^(.*)-(\d+)$/.exec(wanted) ?? [];
+  const readings = [
+    () => headings.filter(({ text }) => foldLoosely(text) === wanted),
+    () => headings.filter(({ trail }) => foldLoosely(` > ${trail.join(' > ')}`).endsWith(` > ${wanted}`)),
+    () => withSlug(slugOf(wanted)),
+    () => headings.filter(({ source }) => OWN_ANCHOR.exec(source)?.[1]?.toLowerCase() === wanted),
+    // GitHub's anchors for a repeated heading: setup, setup-1, setup-2.
+    () => withSlug(slugOf(repeatedSlug)).slice(Number(repeat), Number(repeat) + 1),
+  ];
+  for (const reading of readings) {
+    const found = reading();
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** Without separators at all, since every site generator places them differently. */
+function slugOf(text: string): string {
+  return foldLoosely(text).replace(/[^\p{L}\p{N}\p{M}]/gu, '');
+}

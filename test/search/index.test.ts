@@ -1,0 +1,236 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { docx } from '../support/documents.js';
+import { IS_POSIX, makeFolder, move, numbered, remove, write } from '../support/folders.js';
+import {
+  run,
+  serve,
+  serveFiles as serveWithOptions,
+  withLimit,
+  withPreload,
+  withStuckConversions,
+} from '../support/serve.js';
+
+const serveFiles = (files, options) => serveWithOptions(files, { search: true, ...options });
+const found = async (session, query) => (await session.search(query)).ids.sort();
+const many = (count) =>
+  numbered(
+    count,
+    (n) => `${n % 10}/${n}.md`,
+    (n) => `word${n} ${`filler${n % 97} `.repeat(200)}`,
+  );
+
+/** A folder, and servers on it that share one cache. */
+function cached(files) {
+  const [folder, home] = [makeFolder(files), makeFolder()];
+  const env = { XDG_CACHE_HOME: home };
+  const caches = () => readdirSync(join(home, 'docs-mcp')).map((name) => join(home, 'docs-mcp', name));
+  return {
+    folder,
+    home,
+    env,
+    caches,
+    start: (args = [], options = {}) => serve([folder, ...args], { env, search: true, ...options }),
+  };
+}
+
+test('the index follows edits, renames, deletions and ignore files', async () => {
+  const session = await (
+    await serveFiles({ 'a.md': 'marigold', 'b.md': 'zinnia one', 'c.md': 'zinnia two' })
+  ).settled();
+  await session.hearAfter('list', () => write(session.folder, { 'a.md': 'dahlia' }));
+  expect([await found(session, 'marigold'), await found(session, 'dahlia')]).toEqual([[], ['a.md']]);
+  await session.hearAfter('list', () => move(session.folder, 'a.md', 'z.md'));
+  await session.until(async () => String(await found(session, 'dahlia')) === 'z.md');
+  remove(session.folder, 'b.md');
+  write(session.folder, { '.docsignore': 'c.md' });
+  expect(await found(session, 'zinnia')).toEqual([]);
+});
+
+test('a search during the first build answers, and says what is left', async () => {
+  const session = await serveFiles(
+    {
+      'a.md': 'marigold',
+      ...numbered(
+        3,
+        (n) => `${n}.docx`,
+        () => docx('zinnia'),
+      ),
+    },
+    { launch: withStuckConversions() },
+  );
+  while ((await session.search('marigold', { path: 'a.md' })).ids.length === 0);
+  expect((await session.search('marigold')).text).toMatch(/^.Still indexing: 3 of 4 documents.*\na\.md:1-1/s);
+  expect(await session.status()).toMatchObject({ pending: 3, search: 'indexing' });
+});
+
+test('a search that finds nothing in an unfinished index waits for more of it', async () => {
+  // The index's threads start only after the usual wait is over.
+  const launch = withPreload(`import { isMainThread } from 'node:worker_threads';
+    if (!isMainThread) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2500);`);
+  const session = await serveFiles({ 'a.md': 'marigold' }, { launch });
+  expect((await session.search('marigold')).text).toMatch(/^a\.md:1-1/);
+});
+
+test('--no-search has no tool, and neither it nor --no-cache writes anything', async () => {
+  const { home, start } = cached({ 'a.md': 'marigold' });
+  const without = await (await start(['--no-search'])).settled();
+  expect((await without.client.listTools()).tools.map(({ name }) => name)).toEqual([
+    'list_documents',
+    'read_document',
+  ]);
+  expect(await found(await (await start(['--no-cache'])).settled(), 'marigold')).toEqual(['a.md']);
+  expect(readdirSync(home)).toEqual([]);
+});
+
+test('without the native module, search says why and the rest works', async () => {
+  const launch = withPreload(`process.dlopen = () => { throw new Error('no build for this system'); };`);
+  const session = await (await serveFiles({ 'a.docx': docx('marigold') }, { launch })).settled();
+  expect(await session.search('marigold')).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/unavailable.*libsql.*no build for this system/),
+  });
+  expect(await session.text('a.docx', 'text')).toContain('marigold');
+  expect(await session.status()).toMatchObject({ search: 'unavailable', pending: 0 });
+});
+
+describe('the cache', () => {
+  test('a restart converts nothing again, and catches up with what changed', async () => {
+    const { folder, caches, start } = cached({
+      'a.docx': docx('marigold'),
+      'b.md': 'zinnia',
+      'c.md': 'zinnia too',
+    });
+    await (await (await start()).settled()).close();
+    if (IS_POSIX) expect(statSync(caches()[0]).mode & 0o777).toBe(0o700);
+    write(folder, { 'b.md': 'dahlia' });
+    remove(folder, 'c.md');
+
+    const launch = withPreload(`WebAssembly.Module = function () { throw new Error('converted again'); };`);
+    const session = await (await start([], { launch })).settled();
+    expect(await Promise.all(['marigold', 'zinnia', 'dahlia'].map((word) => found(session, word)))).toEqual([
+      ['a.docx'],
+      [],
+      ['b.md'],
+    ]);
+    expect(await session.text('a.docx', 'text')).toContain('marigold');
+  });
+
+  test('a converter that did not start is reported, and not remembered', async () => {
+    const { start } = cached({ 'marigold.docx': docx('zinnia') });
+    const launch = withPreload(
+      `WebAssembly.Module = function () { throw new Error('out of descriptors'); };`,
+    );
+    const broken = await (await start([], { launch })).settled();
+    await expect(broken.text('marigold.docx', 'text')).rejects.toThrow('did not start');
+    expect((await broken.search('marigold')).text).toMatch(
+      /^.Only the names of 1 document.*\nmarigold.docx:1-1$/s,
+    );
+    await broken.close();
+    expect(await found(await (await start()).settled(), 'zinnia')).toEqual(['marigold.docx']);
+  });
+
+  test('what was indexed under other options stays hidden', async () => {
+    const { start } = cached({
+      '.private.md': 'marigold one',
+      'draft.md': 'marigold two',
+      'open.md': 'marigold three',
+    });
+    expect(await found(await (await start(['--hidden'])).settled(), 'marigold')).toHaveLength(3);
+    expect(await found(await (await start(['--exclude', 'draft.md'])).settled(), 'marigold')).toEqual([
+      'open.md',
+    ]);
+  });
+
+  test('several servers share it', async () => {
+    const { folder, caches, start } = cached(many(600));
+    const sessions = await Promise.all([1, 2, 3].map(async () => (await start()).settled()));
+    await Promise.all(
+      sessions.map((session, n) =>
+        session.hearAfter('list', () => n === 2 && write(folder, { 'new.md': 'word7' })),
+      ),
+    );
+    for (const session of sessions) {
+      await session.settled();
+      expect([await found(session, 'word7'), session.stderr.text]).toEqual([['7/7.md', 'new.md'], '']);
+    }
+    expect(caches()).toHaveLength(1);
+  });
+
+  test('SIGKILL during the build costs nothing', async () => {
+    const { start } = cached(many(3000));
+    const killed = await start();
+    while ((await killed.status()).pending === 3000);
+    process.kill(killed.pid, 'SIGKILL');
+    const session = await (await start()).settled();
+    expect([await found(session, 'word0 word2999'), session.stderr.text]).toEqual([
+      ['0/0.md', '9/2999.md'],
+      '',
+    ]);
+  });
+
+  test.each([
+    ['is not a database', (bytes) => bytes.fill(7)],
+    ['is corrupt past its first pages', (bytes) => bytes.fill(7, 40_000)],
+    ['is cut short', (bytes) => bytes.subarray(0, 20_000)],
+    ['has another format', (bytes) => bytes.fill(9, 60, 64)],
+  ])('one that %s is rebuilt', async (_, damage) => {
+    const { folder, env, caches, start } = cached(many(200));
+    await run(['search', 'word1', folder], { env });
+    const file = join(caches()[0], 'index.db');
+    const { default: Database } = await import('libsql');
+    const database = new Database(file);
+    database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    database.close();
+    writeFileSync(file, damage(readFileSync(file)));
+
+    const session = await (await start(['--verbose'])).settled();
+    expect(await found(session, 'word7')).toEqual(['7/7.md']);
+    expect([session.stderr.text.includes('rebuilding'), (await session.status()).cacheFailure]).toEqual([
+      true,
+      undefined,
+    ]);
+  });
+
+  test.runIf(IS_POSIX)('a full disk ends in an index in memory', async () => {
+    const session = await (await cached(many(600)).start([], { launch: withLimit('-f 200') })).settled();
+    expect(await found(session, 'word599')).toEqual(['9/599.md']);
+    expect(session.stderr.text).toContain('kept in memory');
+  });
+
+  test('a home that cannot be written to ends in an index in memory', async () => {
+    const home = makeFolder({ "o'brien": '' });
+    const session = await (
+      await serveFiles({ 'a.md': 'marigold' }, { env: { XDG_CACHE_HOME: join(home, "o'brien") } })
+    ).settled();
+    expect(await found(session, 'marigold')).toEqual(['a.md']);
+    const { cacheFailure } = await session.status();
+    expect([typeof cacheFailure, /brien|docs-mcp/.test(cacheFailure)]).toEqual(['string', false]);
+  });
+
+  test('is never put inside a served folder', async () => {
+    const folder = makeFolder({ 'a.md': 'marigold' });
+    const session = await (
+      await serve([folder], { search: true, env: { XDG_CACHE_HOME: join(folder, '.cache') } })
+    ).settled();
+    expect([await found(session, 'marigold'), readdirSync(folder)]).toEqual([['a.md'], ['a.md']]);
+  });
+
+  test('those long unused are removed', async () => {
+    const { home, start } = cached({ 'a.md': '' });
+    const [old, recent] = ['a', 'b'].map((letter) => join(home, 'docs-mcp', letter.repeat(24)));
+    for (const directory of [old, recent]) mkdirSync(directory, { recursive: true });
+    utimesSync(old, 1e9, 1e9);
+    await (await start()).settled();
+    expect([existsSync(old), existsSync(recent)]).toEqual([false, true]);
+  });
+});

@@ -1,0 +1,105 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { onTestFinished } from 'vitest';
+import { makeFolder } from './folders.js';
+import { BIN, collect, connectHttp, connectStdio, startHttp } from './session.js';
+
+/** Every way a client can connect. The 2025 era uses the 1.x SDK, the 2026 era the 2.x SDK. */
+export const WAYS = ['stdio', 'http'].flatMap((transport) =>
+  ['2025', '2026'].map((era) => ({ transport, era })),
+);
+
+/** Keeps tests out of the user's cache, and the user's settings out of tests. */
+export function isolated(env) {
+  return {
+    XDG_CACHE_HOME: makeFolder(),
+    DOCS_MCP_TOKEN: '',
+    GITHUB_ACTIONS: '',
+    FORCE_COLOR: undefined,
+    ...env,
+  };
+}
+
+export async function serveHttp(args, options = {}) {
+  const server = await startHttp(args, { ...options, env: isolated(options.env) });
+  onTestFinished(() => server.stop());
+  return server;
+}
+
+export async function join(url, options) {
+  const session = await connectHttp(url, options);
+  onTestFinished(() => session.close());
+  return session;
+}
+
+/** Search costs two threads and converts every file, so it is on only for tests that ask for it. */
+export async function serve(given, { search = false, ...options } = {}) {
+  const args = search ? given : [...given, '--no-search'];
+  if (options.transport === 'http') return join((await serveHttp(args, options)).url, options);
+  const session = await connectStdio(args, { ...options, env: isolated(options.env) });
+  onTestFinished(() => session.close());
+  return session;
+}
+
+/** Serves a new folder of `files`. */
+export async function serveFiles(files, { args = [], ...options } = {}) {
+  const folder = makeFolder(files);
+  return Object.assign(await serve([folder, ...args], options), { folder });
+}
+
+export function start(args, { env, cwd, launch = [process.execPath, BIN] } = {}) {
+  const child = spawn(launch[0], [...launch.slice(1), ...args], {
+    cwd,
+    env: { ...process.env, ...isolated(env) },
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  return Object.assign(child, { log: collect(child.stderr), closed: once(child, 'close') });
+}
+
+/** Runs a command to its end. */
+export async function run(args, options = {}) {
+  const child = start(args, options);
+  const chunks = [];
+  child.stdout.on('data', (chunk) => chunks.push(chunk));
+  child.stdin.end(options.input);
+  const [code] = await child.closed;
+  const bytes = Buffer.concat(chunks);
+  return { code, bytes, stdout: bytes.toString(), stderr: child.log.text };
+}
+
+/** Starts the binary after a line of script, to put a fault into its surroundings. */
+export function withPreload(script) {
+  return [process.execPath, '--import', `data:text/javascript,${encodeURIComponent(script)}`, BIN];
+}
+
+/** Starts the binary with conversion workers that never answer. */
+export function withStuckConversions() {
+  return withPreload(`import { syncBuiltinESMExports } from 'node:module'; import threads from 'node:worker_threads';
+    const { Worker } = threads;
+    threads.Worker = class extends Worker {
+      constructor(file, options) {
+        const isConverter = !options.resourceLimits.maxYoungGenerationSizeMb;
+        super(isConverter ? 'setInterval(() => {}, 1e6)' : file, { ...options, eval: isConverter });
+      }
+    };
+    syncBuiltinESMExports();`);
+}
+
+export function withLimit(ulimit) {
+  return ['sh', '-c', `ulimit ${ulimit} && exec "$@"`, 'sh', process.execPath, BIN];
+}
+
+export const initialize = (protocolVersion = '2025-11-25') => ({
+  jsonrpc: '2.0',
+  id: 'hello',
+  method: 'initialize',
+  params: { protocolVersion, capabilities: {}, clientInfo: { name: 'test', version: '0' } },
+});
+
+export const readRequest = (id, uri) => ({ jsonrpc: '2.0', id, method: 'resources/read', params: { uri } });
+export const toLines = (...messages) => messages.map((message) => `${JSON.stringify(message)}\n`).join('');
+export const fromLines = (text) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));

@@ -1,0 +1,160 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { limitWasmMemory } from '../../src/cli/v8-flags.js';
+import { Converter } from '../../src/text/convert/converter.js';
+import {
+  docx,
+  docxBomb,
+  epub,
+  lockedPdf,
+  openDocument,
+  pdf,
+  pptx,
+  sample,
+  xlsx,
+} from '../support/documents.js';
+import { utf16, write } from '../support/folders.js';
+import { serveFiles } from '../support/serve.js';
+
+const WORDS = 'Marigold seed';
+const PICTURE = 'iVBORw0KGgo'.repeat(20);
+const longPdf = () => pdf(Array(4000).fill(Array(40).fill('Sow thinly in rows and water well').join('\n')));
+
+test('every format comes as Markdown', async () => {
+  const notebook = {
+    cells: [
+      { cell_type: 'markdown', source: ['# Marigold', ' seed'] },
+      {
+        cell_type: 'code',
+        source: 'plot()',
+        outputs: [{ data: { 'image/png': PICTURE } }, { text: ['42\n'] }],
+      },
+    ],
+  };
+  const files = {
+    'a.pdf': pdf([WORDS]),
+    'a.docx': docx(WORDS),
+    'a.pptx': pptx(WORDS),
+    'a.xlsx': xlsx([[WORDS, 42]]),
+    'a.doc': sample('old.doc'),
+    'a.ppt': sample('old.ppt'),
+    'a.xls': sample('old.xls'),
+    'a.odt': openDocument('text', WORDS),
+    'a.ods': openDocument('spreadsheet', WORDS),
+    'a.odp': openDocument('presentation', WORDS),
+    'a.epub': epub(WORDS),
+    'a.rtf': `{\\rtf1\\ansi ${WORDS}\\par}`,
+    'really-rtf.DOC': `{\\rtf1\\ansi ${WORDS}\\par}`,
+    'a.html': `<script>hidden()</script><h1>${WORDS}</h1><img src="data:image/png;base64,${PICTURE}">`,
+    'wide.html': utf16('<p>Marigold\r\nseed</p>'),
+    'a.ipynb': JSON.stringify(notebook),
+  };
+  const session = await serveFiles(files);
+  for (const id of Object.keys(files)) {
+    const { mimeType, text } = await session.read(`docs://text/${id}`);
+    expect({ id, mimeType, text }).toEqual({
+      id,
+      mimeType: 'text/markdown',
+      text: expect.stringContaining(WORDS),
+    });
+    expect(text).not.toMatch(/iVBOR|hidden\(\)/);
+  }
+  expect(await session.text('a.ipynb', 'text')).toMatch(/plot\(\).*image\/png output left out.*42/s);
+  expect(await session.text('a.html')).toBe(files['a.html']);
+});
+
+test('a PDF has page boundaries, and a page without text is marked', async () => {
+  const session = await serveFiles({ 'a.pdf': pdf(['First words', '', 'Third words']) });
+  const pages = await Promise.all(
+    [1, 2, 3].map(async (page) => (await session.tool('read_document', { doc_id: 'a.pdf', page })).text),
+  );
+  expect(pages).toEqual([
+    expect.stringMatching(/page 1.*First words/s),
+    expect.stringMatching(/page 2.*No text/s),
+    expect.stringMatching(/page 3.*Third words/s),
+  ]);
+  expect(pages.join('')).toBe(await session.text('a.pdf', 'text'));
+  expect((await session.tool('read_document', { doc_id: 'a.pdf', page: 4 })).text).toContain('has 3 pages');
+});
+
+test('vertical writing, which is not read in order, is flagged', async () => {
+  const session = await serveFiles({
+    'a.pdf': pdf([WORDS], { trailer: '/Font << /Encoding /Identity-V >>' }),
+  });
+  expect(await session.text('a.pdf', 'text')).toContain('vertical writing');
+});
+
+test('a file with no text to be had names the cause, and the server goes on', async () => {
+  const cases = {
+    'locked.pdf': [lockedPdf(), /is encrypted/],
+    'locked.docx': [sample('locked.docx'), /is encrypted/],
+    'scan.pdf': [pdf(['', '']), /no text.*scanned.*OCR/],
+    'cut.pdf': [pdf([WORDS]).subarray(0, 200), /truncated/],
+    'cut.docx': [docx(WORDS).subarray(0, 200), /truncated/],
+    'cut.rtf': ['{\\rtf1 {\\b Marigold} seed \\} and', /truncated/],
+    'cut.ipynb': ['{"cells": [', /truncated/],
+    'zero.xlsx': ['', /truncated/],
+    'blank.docx': [docx(''), /has no text/],
+    'bomb.docx': [docxBomb(300), /too large.*unpacks/],
+    'a.zip': ['PK', /binary file/],
+  };
+  const files = Object.fromEntries(Object.entries(cases).map(([id, [bytes]]) => [id, bytes]));
+  const session = await serveFiles({ ...files, 'fine.docx': docx(WORDS) });
+  for (const [id, [, cause]] of Object.entries(cases)) {
+    await expect(session.text(id, 'text')).rejects.toThrow(new RegExp(`"${id}".*${cause.source}`));
+    expect(await session.tool('read_document', { doc_id: id })).toMatchObject({
+      isError: true,
+      text: expect.stringMatching(cause),
+    });
+  }
+  expect(await session.text('fine.docx', 'text')).toContain(WORDS);
+});
+
+test('converted text follows the file, and its subscribers hear of it', async () => {
+  const session = await (await serveFiles({ 'a.docx': docx('before') }, { search: true })).settled();
+  await session.listen('docs://text/a.docx');
+  expect(await session.text('a.docx', 'text')).toContain('before');
+  await session.hearAfter('docs://text/a.docx', () => write(session.folder, { 'a.docx': docx('after') }));
+  expect(await session.text('a.docx', 'text')).toContain('after');
+});
+
+test('long conversions hold up no other request, and cancelling frees their workers', async () => {
+  const long = longPdf();
+  const session = await serveFiles(
+    { '1.pdf': long, '2.pdf': long, 'short.pdf': pdf([WORDS]), 'a.md': 'quick' },
+    { args: ['--verbose'] },
+  );
+  const cancel = new AbortController();
+  const conversions = ['1.pdf', '2.pdf'].map((id) =>
+    session.client.readResource({ uri: `docs://text/${id}` }, { signal: cancel.signal }),
+  );
+  expect(await session.text('a.md')).toBe('quick');
+  cancel.abort();
+  expect((await Promise.allSettled(conversions)).map(({ status }) => status)).toEqual([
+    'rejected',
+    'rejected',
+  ]);
+  expect(await session.text('short.pdf', 'text')).toContain(WORDS);
+  expect(session.stderr.text).not.toContain('unexpected');
+});
+
+test.each([
+  ['time', { timeoutMs: 300, memoryMiB: 1024 }, /time limit of 0.3 s/],
+  ['memory', { timeoutMs: 50_000, memoryMiB: 32 }, /memory limit of 32 MiB/],
+])('a conversion is stopped at its %s limit', async (_, limits, message) => {
+  const converter = new Converter(() => {}, limits);
+  limitWasmMemory(limits.memoryMiB);
+  onTestFinished(() => limitWasmMemory(1024));
+  onTestFinished(() => converter.close());
+  expect((await converter.convert({ format: 'pdf', extension: 'pdf', bytes: longPdf() })).reason).toMatch(
+    message,
+  );
+});
+
+test('a cancelled conversion is stopped, not awaited', async () => {
+  const converter = new Converter(() => {});
+  onTestFinished(() => converter.close());
+  const cancel = new AbortController();
+  const conversion = converter.convert({ format: 'pdf', extension: 'pdf', bytes: longPdf() }, cancel.signal);
+  cancel.abort(new Error('cancelled'));
+  await expect(conversion).rejects.toThrow('cancelled');
+});
