@@ -100,7 +100,7 @@ export class Reader {
     const { format } = fileTypeOf(id);
     if (!format) return undefined;
     refuseLfsPointer(id, file.bytes);
-    const bytes = format.isText ? Buffer.from(this.#decode(file)) : file.bytes;
+    const bytes = format.kind === 'text' ? Buffer.from(this.#decode(file)) : file.bytes;
     return { format: format.name, extension: extensionOf(id), bytes };
   }
 

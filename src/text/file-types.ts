@@ -6,6 +6,8 @@ export interface FileType {
   readonly mimeType: string | undefined;
   /** Never text, whatever the bytes are. */
   readonly isBinary: boolean;
+  /** The name does not say what it holds, so its bytes must. */
+  readonly isUnknown: boolean;
   /** Set when its text comes from a converter. */
   readonly format: Format | undefined;
   /** Whether its headings are read as Markdown's. */
@@ -90,7 +92,8 @@ function describe(extension: string): FileType {
   return {
     mimeType,
     format,
-    isBinary: format ? !format.isText : BINARY_TYPE.test(mimeType ?? ''),
+    isUnknown: mimeType === undefined,
+    isBinary: format ? format.kind === 'binary' : BINARY_TYPE.test(mimeType ?? ''),
     isMarkdown: format !== undefined || MARKDOWN.test(extension),
   };
 }

@@ -1,27 +1,124 @@
 import type { Convert } from './format.js';
+import { anyOf, compoundFileWith, type Signature, startsLike, zipWith } from './signatures.js';
 
 export interface Format {
   readonly name: string;
-  /** In lower case, separated by spaces. */
+  /** In lower case, separated by spaces. The first gives the MIME type of a file that has none. */
   readonly extensions: string;
-  /** Whether the file itself is text. Its converter is then given UTF-8, whatever the file's encoding. */
-  readonly isText: boolean;
+  /**
+   * `binary` is served as a blob. `text` is served as text, and its converter is given UTF-8.
+   * `mime` is served as text too, but its parts name their own encodings, so its converter is given the bytes.
+   */
+  readonly kind: 'binary' | 'text' | 'mime';
+  /** Tells the format by content, whatever the file is called. */
+  readonly signature?: Signature;
   /** Called in a worker thread, when a file needs it. */
   readonly load: () => Promise<{ convert: Convert }>;
 }
 
 /** Raise it when any converter's output changes: stored texts and the search index are then made again. */
-export const CONVERTER_VERSION = 1;
+export const CONVERTER_VERSION = 2;
 
-/** Every format that is converted to Markdown. */
+const OPEN_DOCUMENT = 'application/vnd.oasis.opendocument';
+
+/** Every format that is converted to Markdown. Of several signatures that match, the first wins. */
 export const FORMATS: readonly Format[] = [
-  { name: 'pdf', extensions: 'pdf', isText: false, load: () => import('./pdf.js') },
   {
-    name: 'office',
-    extensions: 'doc docx docm ppt pptx pptm pps ppsx ppsm xls xlsx xlsm xlsb odt ods odp epub rtf',
-    isText: false,
-    load: () => import('./office.js'),
+    name: 'pdf',
+    extensions: 'pdf',
+    kind: 'binary',
+    signature: startsLike(/^\s*%PDF-\d/),
+    load: () => import('./pdf.js'),
   },
-  { name: 'html', extensions: 'html htm xhtml xhtm', isText: true, load: () => import('./html.js') },
-  { name: 'notebook', extensions: 'ipynb', isText: true, load: () => import('./notebook.js') },
+  {
+    name: 'docx',
+    extensions: 'docx docm dotx dotm',
+    kind: 'binary',
+    signature: zipWith('word/document'),
+    load: () => import('./docx.js'),
+  },
+  {
+    name: 'pptx',
+    extensions: 'pptx pptm ppsx ppsm potx potm',
+    kind: 'binary',
+    signature: zipWith('ppt/presentation'),
+    load: () => import('./pptx.js'),
+  },
+  {
+    name: 'odt',
+    extensions: 'odt ott',
+    kind: 'binary',
+    signature: zipWith(`mimetype${OPEN_DOCUMENT}.text`),
+    load: () => import('./odt.js'),
+  },
+  {
+    name: 'odp',
+    extensions: 'odp otp',
+    kind: 'binary',
+    signature: zipWith(`mimetype${OPEN_DOCUMENT}.presentation`),
+    load: () => import('./odp.js'),
+  },
+  {
+    name: 'epub',
+    extensions: 'epub',
+    kind: 'binary',
+    signature: zipWith('application/epub+zip'),
+    load: () => import('./epub.js'),
+  },
+  {
+    name: 'msg',
+    extensions: 'msg',
+    kind: 'binary',
+    signature: compoundFileWith('__substg1.0_'),
+    load: () => import('./msg.js'),
+  },
+  {
+    name: 'doc',
+    extensions: 'doc',
+    kind: 'binary',
+    signature: compoundFileWith('WordDocument'),
+    load: () => import('./doc.js'),
+  },
+  {
+    name: 'ppt',
+    extensions: 'ppt pps',
+    kind: 'binary',
+    signature: compoundFileWith('PowerPoint Document'),
+    load: () => import('./ppt.js'),
+  },
+  {
+    name: 'spreadsheet',
+    extensions: 'xlsx xlsm xlsb xltx xltm xls xlt ods ots',
+    kind: 'binary',
+    signature: anyOf(
+      zipWith('xl/workbook', `mimetype${OPEN_DOCUMENT}.spreadsheet`),
+      compoundFileWith('Workbook'),
+    ),
+    load: () => import('./spreadsheet.js'),
+  },
+  {
+    name: 'rtf',
+    extensions: 'rtf',
+    kind: 'binary',
+    signature: startsLike(/^\{\\rtf/),
+    load: () => import('./rtf.js'),
+  },
+  {
+    name: 'mhtml',
+    extensions: 'mhtml mht',
+    kind: 'mime',
+    signature: startsLike(/^(?:\xef\xbb\xbf)?[\w-]+:[^]*^Content-Type:\s*multipart\/related/im),
+    load: () => import('./mhtml.js'),
+  },
+  { name: 'eml', extensions: 'eml', kind: 'mime', load: () => import('./eml.js') },
+  {
+    name: 'html',
+    extensions: 'html htm xhtml xhtm',
+    kind: 'text',
+    signature: startsLike(
+      /^(?:\xef\xbb\xbf|\xff\xfe)?\s*(?:<[?!][^>]*>\s*)*<\0?(?:!\0?d|h\0?t\0?m\0?l|head|body|meta|table[\s>]|div|p>|h1)/i,
+    ),
+    load: () => import('./html.js'),
+  },
+  { name: 'notebook', extensions: 'ipynb', kind: 'text', load: () => import('./notebook.js') },
 ];

@@ -1,17 +1,17 @@
 import { formatFromBytes, formatFromExtension, initSync, toMarkdownBytes } from '@firecrawl/anydoc-wasm';
 import { errorCode } from '../../support/errors.js';
-import type { DocumentText } from '../document-text.js';
 import { damaged, encrypted, type Source, tooLarge } from './format.js';
 import { wasmBytes } from './wasm.js';
 
 initSync({ module: wasmBytes('@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm') });
 
-export function convert({ bytes, extension }: Source): DocumentText {
+/** What the anydoc library makes of a file. */
+export function anydocMarkdown({ bytes, extension }: Source): string {
   // Many a .doc is really RTF, but an encrypted file shows no format and is known only by its name.
   const format = formatFromBytes(bytes) ?? formatFromExtension(extension);
   if (format === 'rtf' && hasOpenGroups(bytes)) throw damaged('an RTF file');
   try {
-    return { text: toMarkdownBytes(bytes, format) };
+    return toMarkdownBytes(bytes, format);
   } catch (error) {
     const code = errorCode(error);
     if (code === 'encrypted') throw encrypted();
