@@ -1,6 +1,6 @@
 // Bundles src/ into dist/lib/. Node resolves and reads every module one by one, which was most of start-up.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -76,4 +76,13 @@ const notices = [...packages]
     const licence = readdirSync(directory).find((file) => /^licen[cs]e/i.test(file));
     return `${name} ${version}\n\n${readFileSync(join(directory, licence), 'utf8').trim()}\n`;
   });
+
+// English for OCR. The package holds a second, larger model and no licence: Tesseract's data is under Apache 2.0, as TypeScript is.
+cpSync(
+  'node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz',
+  'dist/ocr/eng.traineddata.gz',
+);
+const apache = readFileSync('node_modules/typescript/LICENSE', 'utf8').trim();
+notices.push(`ocr/eng.traineddata.gz, from https://github.com/tesseract-ocr/tessdata\n\n${apache}\n`);
+
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join(`\n${'-'.repeat(80)}\n\n`));

@@ -1,0 +1,83 @@
+import { init } from '@embedpdf/pdfium';
+import { damaged, encrypted, tooLarge } from '../format.js';
+import { wasmBytes } from '../wasm.js';
+
+const PASSWORD_ERROR = 4;
+const UNKNOWN_ENCRYPTION_ERROR = 5;
+
+/** PDFium's C interface. Documents, pages and buffers are numbers: addresses in its memory. */
+export const pdfium = await init({
+  wasmBinary: wasmBytes('@embedpdf/pdfium/pdfium.wasm').buffer as ArrayBuffer,
+  print: () => {},
+  printErr: () => {},
+});
+pdfium.PDFiumExt_Init();
+
+const { malloc, free } = pdfium.pdfium.wasmExports;
+const RESULTS = malloc(64);
+
+export interface Pdf {
+  readonly document: number;
+  readonly form: number;
+  readonly pageCount: number;
+}
+
+/** Opens a PDF for as long as `use` runs. */
+export function withPdf<T>(bytes: Uint8Array, use: (pdf: Pdf) => T): T {
+  return withMemory(bytes.length, (address) => {
+    pdfium.pdfium.HEAPU8.set(bytes, address);
+    const document = pdfium.FPDF_LoadMemDocument(address, bytes.length, '');
+    if (!document) {
+      const isLocked = [PASSWORD_ERROR, UNKNOWN_ENCRYPTION_ERROR].includes(pdfium.FPDF_GetLastError());
+      throw isLocked ? encrypted() : damaged('a PDF');
+    }
+    const formInfo = pdfium.PDFiumExt_OpenFormFillInfo();
+    const form = pdfium.PDFiumExt_InitFormFillEnvironment(document, formInfo);
+    try {
+      return use({ document, form, pageCount: pdfium.FPDF_GetPageCount(document) });
+    } finally {
+      pdfium.PDFiumExt_ExitFormFillEnvironment(form);
+      pdfium.PDFiumExt_CloseFormFillInfo(formInfo);
+      pdfium.FPDF_CloseDocument(document);
+    }
+  });
+}
+
+/** Opens a page, from 1, for as long as `use` runs. Gives undefined if the page is broken. */
+export function withPage<T>(pdf: Pdf, number: number, use: (page: number) => T): T | undefined {
+  const page = pdfium.FPDF_LoadPage(pdf.document, number - 1);
+  if (!page) return undefined;
+  pdfium.FORM_OnAfterLoadPage(page, pdf.form);
+  try {
+    return use(page);
+  } finally {
+    pdfium.FORM_OnBeforeClosePage(page, pdf.form);
+    pdfium.FPDF_ClosePage(page);
+  }
+}
+
+function withMemory<T>(size: number, use: (address: number) => T): T {
+  const address = malloc(size);
+  if (!address) throw tooLarge('it does not fit in memory');
+  try {
+    return use(address);
+  } finally {
+    free(address);
+  }
+}
+
+/** Calls a function that writes up to 16 floats at an address, and gives them back until the next call. */
+export function readFloats(write: (address: number) => unknown): Float32Array {
+  write(RESULTS);
+  return new Float32Array(pdfium.pdfium.HEAPU8.buffer, RESULTS, 16);
+}
+
+/** Calls a function that writes UTF-16 and returns its size: once to learn the size, once for the text. */
+export function readString(write: (address: number, size: number) => number): string {
+  const size = write(0, 0);
+  if (size <= 2) return '';
+  return withMemory(size, (address) => {
+    write(address, size);
+    return Buffer.from(pdfium.pdfium.HEAPU8.buffer, address, size - 2).toString('utf16le');
+  });
+}
