@@ -1,4 +1,4 @@
-// npm run bench -- [folder] [--cranfield <folder>] [--only peer,freshness,search,relevance,check,http]
+// npm run bench -- [folder] [--corpora <folder>] [--release <its bin/docs-mcp.js>] [--only <suite,suite>]
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,17 +6,18 @@ import { parseArgs } from 'node:util';
 import { setPatience } from '../test/support/session.ts';
 import { check } from './check.js';
 import { copies, filesIn, generateCorpus } from './corpus.js';
+import { formats } from './formats.js';
 import { freshness } from './freshness.js';
 import { http } from './http.js';
 import { peer } from './peer.js';
 import { relevance, search } from './search.js';
 
-const SUITES = { peer, freshness, search, relevance, check, http };
+const SUITES = { peer, freshness, search, relevance, formats, check, http };
 const MAX_MINUTES = 30;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { cranfield: { type: 'string' }, only: { type: 'string' } },
+  options: { corpora: { type: 'string' }, release: { type: 'string' }, only: { type: 'string' } },
 });
 const chosen = values.only?.split(',') ?? Object.keys(SUITES);
 if (!chosen.every((name) => Object.hasOwn(SUITES, name))) {
@@ -42,7 +43,8 @@ let tenCopies;
 const context = {
   corpus,
   scratch,
-  cranfield: values.cranfield,
+  corpora: values.corpora,
+  release: values.release,
   large: () => (tenCopies ??= copies(corpus, join(scratch, 'large'), 10)),
 };
 

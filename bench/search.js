@@ -70,8 +70,9 @@ export async function search({ corpus, large, scratch }) {
   ];
 }
 
-export async function relevance({ cranfield, scratch }) {
-  if (!cranfield) return [['Skipped: pass --cranfield <folder>', '', '', '', '']];
+export async function relevance({ corpora, scratch }) {
+  if (!corpora) return [['Skipped: pass --corpora <folder>', '', '', '', '']];
+  const cranfield = join(corpora, 'cranfield');
   const lines = (file) => readFileSync(join(cranfield, file), 'utf8').trim().split('\n');
   const folder = join(scratch, 'cranfield');
   mkdirSync(folder);

@@ -11,6 +11,7 @@ export * as handlers from './mcp/handlers.js';
 export function assemble(settings: Settings): Parts {
   const library = new Library(settings);
   const search = settings.search ? new Search(library, settings.logDetail) : undefined;
+  if (search) library.ocr.mustWait = () => search.feed.pending() > 0;
   return {
     library,
     search,

@@ -18,6 +18,8 @@ export interface Contents {
   readonly mimeType?: string | undefined;
   readonly text?: string;
   readonly blob?: string;
+  /** The text of a PDF with scanned pages has `pages` and `scannedPages` here. */
+  readonly _meta?: Record<string, unknown> | undefined;
 }
 
 /** A client of the server under test. */

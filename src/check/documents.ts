@@ -21,6 +21,8 @@ const WHOLE_WORD = /(?<![\p{L}\p{N}\p{M}_])\p{L}{4,40}(?![\p{L}\p{N}\p{M}_])/u;
 /** Reads every document, and compares it with the listing and, where there is one, the disk. */
 export class DocumentCheck {
   readonly types = new Map<string, number>();
+  /** The documents that have scanned pages. */
+  readonly scans: string[] = [];
   sample: Sample | undefined;
   readonly #connection: Connection;
   readonly #listing: Listing;
@@ -57,8 +59,23 @@ export class DocumentCheck {
 
     const shouldHaveText = format !== undefined || (!isBinary && file.text === undefined);
     const readable = shouldHaveText ? await this.#try(uriOf('text', id)) : file;
-    if ('uri' in readable) this.sample ??= sampleOf(id, readable.text ?? '');
-    else if (readable.problem !== 'binary') findings.warning(readable.message, id);
+    if (!('uri' in readable)) {
+      if (readable.problem !== 'binary') findings.warning(readable.message, id);
+      return;
+    }
+    const { pages, scannedPages = [] } = (readable._meta ?? {}) as {
+      pages?: number;
+      scannedPages?: number[];
+    };
+    // A scan's text changes while OCR reads it, so it is no sample for the search check.
+    if (scannedPages.length === 0) this.sample ??= sampleOf(id, readable.text ?? '');
+    else this.scans.push(id);
+    if (scannedPages.length === pages) {
+      findings.warning(
+        'It has no text: its pages are scanned. The server reads them with OCR, which is slow and makes mistakes. Add a text layer if you can.',
+        id,
+      );
+    }
   }
 
   #try(uri: string): Promise<Contents | { message: string; problem: unknown }> {
@@ -73,8 +90,9 @@ export class DocumentCheck {
     const { entries, lengths } = this.#listing;
     const entry = entries.get(id);
     if (uri !== uriOf('documents', id)) return `It was answered under another URI, ${uri}.`;
-    // The listing knows only the extension, so a file that turns out not to be text may get another type.
-    const mayBeRefined = blob !== undefined && !fileTypeOf(id).isBinary;
+    // The listing knows only the extension, so the type may change once the bytes show whether it is text.
+    const { isBinary, textType } = fileTypeOf(id);
+    const mayBeRefined = !isBinary && (blob !== undefined || mimeType === textType);
     if (entry?.mimeType && entry.mimeType !== mimeType && !mayBeRefined) {
       return `It is listed as ${entry.mimeType} but read as ${mimeType}.`;
     }

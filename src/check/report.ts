@@ -31,6 +31,8 @@ export interface Report {
   readonly documents: number;
   readonly types: Record<string, number>;
   readonly skipped: Record<string, number>;
+  /** The ids of the PDFs that have scanned pages. */
+  readonly scans: readonly string[];
   readonly checks: readonly CheckResult[];
   readonly findings: readonly Finding[];
   readonly ms: number;

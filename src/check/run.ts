@@ -107,6 +107,7 @@ export async function runCheck(target: Target, options: CheckOptions): Promise<R
     ...recorder.finish(),
     documents: listing?.ids.length ?? 0,
     types,
+    scans: documents?.scans.toSorted() ?? [],
     skipped: listing?.skipped ?? {},
   };
 }

@@ -1,6 +1,6 @@
 import type { CheckResult, Report } from '../check/report.js';
 import { describeFinding } from '../check/reporters.js';
-import { count, formatNumber, printable } from '../support/format.js';
+import { count, formatNumber, printable, quote } from '../support/format.js';
 import { paint } from './terminal.js';
 
 export const MAX_SHOWN_FINDINGS = 50;
@@ -12,11 +12,10 @@ const MARKS: Record<CheckResult['status'], () => string> = {
   skipped: () => paint('dim', 'skip'),
 };
 
-export function summarise({ ok, checks, findings, documents, types, skipped, ms }: Report): string[] {
+export function summarise({ ok, checks, findings, documents, types, skipped, scans, ms }: Report): string[] {
   const shown = findings.slice(0, MAX_SHOWN_FINDINGS).map((finding) => {
     const label = paint(finding.severity === 'error' ? 'red' : 'yellow', finding.severity);
-    // CI runners obey `##[command]` anywhere in a line.
-    return `${label}: ${describeFinding(finding).replaceAll('##[', '## [')}`;
+    return `${label}: ${asPlainOutput(describeFinding(finding))}`;
   });
   const more = findings.length - shown.length;
   const errors = findings.filter(({ severity }) => severity === 'error').length;
@@ -30,6 +29,7 @@ export function summarise({ ok, checks, findings, documents, types, skipped, ms 
     '',
     `${count(documents, 'document')}${tally(': ', types)}`,
     ...(Object.keys(skipped).length > 0 ? [tally('Skipped: ', skipped)] : []),
+    ...(scans.length > 0 ? [describeScans(scans)] : []),
     `${verdict} in ${(ms / 1000).toFixed(1)} s, with ${count(errors, 'error')} and ${count(findings.length - errors, 'warning')}.`,
   ];
 }
@@ -37,4 +37,15 @@ export function summarise({ ok, checks, findings, documents, types, skipped, ms 
 function tally(lead: string, counts: Record<string, number>): string {
   const parts = Object.entries(counts).map(([name, number]) => `${formatNumber(number)} ${name}`);
   return parts.length > 0 ? printable(lead + parts.join(', ')) : '';
+}
+
+function describeScans(scans: readonly string[]): string {
+  const named = scans.slice(0, MAX_SHOWN_FINDINGS).map(quote).join(', ');
+  const rest = scans.length > MAX_SHOWN_FINDINGS ? ' and more; --json lists them all' : '';
+  return asPlainOutput(printable(`With scanned pages: ${named}${rest}`));
+}
+
+/** CI runners obey `##[command]` anywhere in a line. */
+function asPlainOutput(line: string): string {
+  return line.replaceAll('##[', '## [');
 }

@@ -54,8 +54,8 @@ async function targetOf(folders: string[], options: Options, given: string[]): P
   if (options.url !== undefined)
     return { url: remoteUrl(options.url, [...folders, ...given]), token: environmentToken() };
   const settings = await settingsFrom(folders, options);
-  // A check leaves no cache behind, and trusts none.
-  const serveArguments = [...folderArguments(settings.roots), ...given, '--no-cache'];
+  // A check leaves no cache behind, and trusts none. It names the scans, but has no time to read them.
+  const serveArguments = [...folderArguments(settings.roots), ...given, '--no-cache', '--no-ocr'];
   return { launch: [process.execPath, BIN_PATH, 'serve'], serveArguments, settings };
 }
 

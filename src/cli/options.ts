@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import {
   DEFAULT_MAX_CHARS,
@@ -37,6 +37,10 @@ export function folderOptions(): Option[] {
     new Option('--no-ignore', "disregard git's ignore rules; .docsignore still holds"),
     new Option('--follow-symlinks', 'follow links, even out of the folder'),
     repeatable('--encoding <[glob=]name>', 'encoding of text files without a byte order mark'),
+    new Option('--no-ocr', "don't read scanned PDF pages"),
+    new Option('--ocr-data <file>', 'a Tesseract .traineddata file, for scans not in English').argParser(
+      (file) => resolve(file),
+    ),
   ];
 }
 

@@ -24,7 +24,10 @@ export async function search(query: string, folders: string[], options: Options)
     searchAll(parts.library, parts.search as Search, request),
   );
 
-  if (result.postponed > 0) log(caveatOf(result));
+  const caveat = caveatOf(result);
+  if (caveat !== '') log(caveat);
+  if (result.ocrPending > 0)
+    log('OCR runs while the folder is served. Start "docs-mcp <folder>", and let it finish.');
   if (options.json) printJson(result.hits.map(toJson));
   else printLines(result.hits.map((hit, index) => `${index > 0 ? '\n' : ''}${describe(hit)}`));
   if (result.hits.length === 0) throw new DocsError('not-found', adviceForNoHits(request, result));
@@ -39,8 +42,17 @@ async function searchAll(library: Library, index: Search, request: SearchRequest
   }
 }
 
-function toJson({ id, lines: [startLine, endLine], page, trail, snippet, copies }: Hit): object {
-  return { id, startLine, endLine, page, headings: trail, snippet: snippet.text, copies };
+function toJson({ id, lines: [startLine, endLine], page, isOcr, trail, snippet, copies }: Hit): object {
+  return {
+    id,
+    startLine,
+    endLine,
+    page,
+    ocr: isOcr || undefined,
+    headings: trail,
+    snippet: snippet.text,
+    copies,
+  };
 }
 
 function describe(hit: Hit): string {

@@ -10,7 +10,7 @@ import { log } from '../support/log.js';
 import { claimStdout } from './claim-stdout.js';
 import { type ServeOptions, settingsFrom } from './options.js';
 import { environmentToken } from './remote.js';
-import { indexWithProgress } from './terminal.js';
+import { indexWithProgress, ocrWithProgress } from './terminal.js';
 import { limitMemory } from './v8-flags.js';
 
 interface Options extends ServeOptions {
@@ -83,4 +83,7 @@ async function showStartUp(service: Service): Promise<void> {
   if (!search) return;
   await indexWithProgress(library, search.feed);
   log(search.status.searchFailure ?? 'Search is ready.');
+  if (library.ocr.pending === 0) return;
+  await ocrWithProgress(library);
+  log('OCR is done.');
 }

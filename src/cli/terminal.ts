@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Feed } from '../library/feed/feed.js';
 import type { Library } from '../library/library.js';
 import { count, formatNumber } from '../support/format.js';
@@ -50,6 +51,15 @@ export async function indexWithProgress(library: Library, feed: Feed): Promise<v
     const left = feed.pending();
     if (left === 0) break;
     progress.show(`Indexing: ${formatNumber(Math.max(0, total - left))} of ${count(total, 'document')}`);
+  }
+  progress.clear();
+}
+
+export async function ocrWithProgress({ ocr }: Library): Promise<void> {
+  const progress = new Progress();
+  while (ocr.pending > 0) {
+    progress.show(`OCR: ${count(ocr.pending, 'scanned page')} left`);
+    await delay(PROGRESS_MS);
   }
   progress.clear();
 }

@@ -2,8 +2,11 @@ import { EventEmitter } from 'node:events';
 import type { Skipped } from '../folder/catalog.js';
 import type { ChangeSet, Document } from '../folder/document.js';
 import { lazy } from '../support/async.js';
-import { type DocsError, errorMessage } from '../support/errors.js';
+import { badRequest, type DocsError, errorMessage } from '../support/errors.js';
+import { quote } from '../support/format.js';
 import { Converter } from '../text/convert/converter.js';
+import { CONVERSION_MEMORY_MIB, errorFor, type PageImage } from '../text/convert/job.js';
+import { formatOf } from '../text/detect.js';
 import { chooseCacheDirectory, keepInUse, removeUnusedCaches } from './cache-directory.js';
 import { Conversions } from './conversions/conversions.js';
 import { Sweeper } from './conversions/sweeper.js';
@@ -13,6 +16,7 @@ import { DocumentSet } from './document-set.js';
 import { completions, type Matches } from './fuzzy-ids.js';
 import { Lengths } from './lengths.js';
 import { notFound } from './not-found.js';
+import { Ocr } from './ocr.js';
 import { Reader } from './reader.js';
 import type { Settings } from './settings.js';
 import { type LibraryStatus, statusOf } from './status.js';
@@ -23,12 +27,15 @@ export { hasStuckReads } from '../folder/read.js';
 
 /** Without a watcher, completions share one scan for this long, so that typing does not scan at each key. */
 const TYPING_MS = 2000;
+const OCR_LIMITS = { timeoutMs: 120_000, memoryMiB: CONVERSION_MEMORY_MIB };
 
 interface LibraryEvents {
   /** Not raised for what the first scan finds. */
   change: [ChangeSet];
   /** Watching has started, or fallen back to polling. */
   status: [];
+  /** OCR has changed the text of these documents, though their files are as they were. */
+  text: [ids: string[]];
   /** A conversion is about to start. */
   converting: [];
   /** The folder has outgrown the limit, and the library has stopped. */
@@ -39,6 +46,7 @@ interface LibraryEvents {
 export class Library extends EventEmitter<LibraryEvents> {
   readonly reader: Reader;
   readonly lengths: Lengths;
+  readonly ocr: Ocr;
   /** Unset when nothing may be written. */
   readonly cacheDirectory: string | undefined;
   readonly #settings: Settings;
@@ -60,11 +68,16 @@ export class Library extends EventEmitter<LibraryEvents> {
     );
     this.#converter = new Converter(logDetail);
     const conversions = new Conversions(store, this.#converter);
-    this.reader = new Reader(this.#documents, conversions, folderOptions.encoding);
+    // OCR has a thread of its own, so that no conversion waits behind it.
+    const recogniser = new Converter(logDetail, OCR_LIMITS);
+    this.ocr = new Ocr(store, this.#documents, recogniser, settings.ocr);
+    this.reader = new Reader(this.#documents, conversions, this.ocr, folderOptions.encoding);
     this.lengths = new Lengths(this.reader);
     this.#sweeper = new Sweeper(store, this.#documents, (document) => this.reader.linkToStoredText(document));
 
-    conversions.on('converting', () => this.emit('converting'));
+    for (const converter of [this.#converter, recogniser])
+      converter.on('starting', () => this.emit('converting'));
+    this.ocr.on('read', (ids) => this.emit('text', ids));
     conversions.on('converted', () => this.#sweeper.schedule());
     this.#documents.on('change', (changes) => {
       this.#sweeper.schedule();
@@ -135,6 +148,18 @@ export class Library extends EventEmitter<LibraryEvents> {
     return notFound(this.#documents, id);
   }
 
+  async pageImage(id: string, page: number, cancel?: AbortSignal): Promise<PageImage> {
+    const { bytes } = await this.reader.content(id);
+    if (formatOf(id, bytes)?.name !== 'pdf') {
+      throw badRequest(
+        `Only a PDF's pages can be shown as images, and ${quote(id)} is none. Read it without image.`,
+      );
+    }
+    const result = await this.#converter.run('render', { bytes, page }, cancel);
+    if ('problem' in result) throw errorFor(id, result);
+    return result;
+  }
+
   async complete(typed: string, limit: number, isOffered?: (id: string) => boolean): Promise<Matches> {
     await this.#documents.catchUp(TYPING_MS);
     const { all } = this.#documents;
@@ -144,15 +169,15 @@ export class Library extends EventEmitter<LibraryEvents> {
     return { ids: served, total: total - ids.length + served.length };
   }
 
-  async status(): Promise<LibraryStatus> {
+  async status(): Promise<LibraryStatus & { ocrPending: number; ocrFailure: string | undefined }> {
     await this.#documents.catchUp();
-    return statusOf(this.#documents);
+    return { ...statusOf(this.#documents), ocrPending: this.ocr.pending, ocrFailure: this.ocr.failure };
   }
 
   async close(): Promise<void> {
     this.#releaseCache?.();
     const swept = this.#sweeper.close();
     this.#documents.close();
-    await Promise.all([swept, this.#converter.close()]);
+    await Promise.all([swept, this.#converter.close(), this.ocr.close()]);
   }
 }

@@ -1,27 +1,34 @@
-import type { Document } from '../folder/document.js';
+import { type Document, versionKey } from '../folder/document.js';
 import type { FileContent } from '../folder/read.js';
 import type { Priority } from '../folder/read-lanes.js';
 import { DocsError } from '../support/errors.js';
-import { MIB, quote } from '../support/format.js';
-import type { ConversionJob } from '../text/convert/job.js';
-import { decode, decodeOrExplain, encodingRules, notText } from '../text/decode.js';
+import { MIB } from '../support/format.js';
+import { type ConversionJob, errorFor } from '../text/convert/job.js';
+import { decode, decodeOrExplain, type EncodingOf, encodingRules, notText } from '../text/decode.js';
+import { formatOf } from '../text/detect.js';
 import type { DocumentText } from '../text/document-text.js';
-import { blobTypeOf, extensionOf, fileTypeOf } from '../text/file-types.js';
+import { blobTypeOf, extensionOf, fileTypeOf, typeOfFormat } from '../text/file-types.js';
 import { refuseLfsPointer } from '../text/placeholders.js';
-import type { ConversionOptions, Conversions } from './conversions/conversions.js';
+import type { ConversionOptions, Conversions, Converted } from './conversions/conversions.js';
 import type { DocumentSet } from './document-set.js';
 import { notFound } from './not-found.js';
+import type { Ocr } from './ocr.js';
 
 /** A file as it is. */
 export interface Content extends FileContent {
   readonly mimeType: string;
   /** Unset for a blob. */
   readonly text: string | undefined;
+  /** Whether it is a blob whose text a converter can give. */
+  readonly hasConvertedText: boolean;
 }
 
 export interface ReadableText extends DocumentText {
   readonly document: Document;
   readonly mimeType: string;
+  readonly isConverted: boolean;
+  /** The file's version key. After it may come `|` and how far OCR is, which changes the text too. */
+  readonly version: string;
 }
 
 const MAX_PREVIEWED_BYTES = 2 * MIB;
@@ -30,11 +37,13 @@ const MAX_PREVIEWED_BYTES = 2 * MIB;
 export class Reader {
   readonly #documents: DocumentSet;
   readonly #conversions: Conversions;
-  readonly #encodingOf: (id: string) => string;
+  readonly #ocr: Ocr;
+  readonly #encodingOf: EncodingOf;
 
-  constructor(documents: DocumentSet, conversions: Conversions, encodings: readonly string[]) {
+  constructor(documents: DocumentSet, conversions: Conversions, ocr: Ocr, encodings: readonly string[]) {
     this.#documents = documents;
     this.#conversions = conversions;
+    this.#ocr = ocr;
     this.#encodingOf = encodingRules(encodings);
   }
 
@@ -48,9 +57,16 @@ export class Reader {
   }
 
   contentOf({ document, bytes }: FileContent): Content {
-    const { isBinary, mimeType = 'text/plain' } = fileTypeOf(document.id);
-    const text = isBinary ? undefined : decode(bytes, this.#encodingOf(document.id));
-    return { document, bytes, text, mimeType: text === undefined ? blobTypeOf(document.id) : mimeType };
+    const { id } = document;
+    const { isBinary, textType, mimeType } = fileTypeOf(id);
+    const format = formatOf(id, bytes);
+    const isBinaryFormat = format?.kind === 'binary';
+    // A PDF can be all ASCII, so for a file with no type of its own, decoding does not decide.
+    const ownType = isBinaryFormat && mimeType === undefined ? typeOfFormat(format) : undefined;
+    const text = isBinary || ownType ? undefined : decode(bytes, this.#encodingOf(id, bytes));
+    if (text !== undefined) return { document, bytes, text, mimeType: textType, hasConvertedText: false };
+    const hasConvertedText = isBinaryFormat || (isBinary && format !== undefined);
+    return { document, bytes, text, mimeType: ownType ?? blobTypeOf(id), hasConvertedText };
   }
 
   async text(id: string, cancel?: AbortSignal): Promise<ReadableText> {
@@ -62,21 +78,26 @@ export class Reader {
   async textOf(file: FileContent, options: ConversionOptions = {}): Promise<ReadableText> {
     const { document } = file;
     const job = this.#conversionJobFor(file);
-    if (!job) {
-      const { mimeType = 'text/plain' } = fileTypeOf(document.id);
-      return { document, mimeType, text: this.#decode(file) };
-    }
-    const result = await this.#conversions.of(document, job, options);
-    if ('problem' in result) throw new DocsError(result.problem, `${quote(document.id)} ${result.reason}`);
-    return { ...result, document, mimeType: 'text/markdown' };
+    if (job) return this.#finish(document, await this.#conversions.of(document, job, options));
+    const mimeType = fileTypeOf(document.id).textType;
+    return {
+      document,
+      mimeType,
+      text: this.#decode(file),
+      isConverted: false,
+      version: versionKey(document),
+    };
+  }
+
+  /** The text of a document that has been converted before, without reading its file. */
+  async storedText(document: Document): Promise<ReadableText | undefined> {
+    const known = await this.#conversions.known(document);
+    return known && 'text' in known.result ? this.#finish(document, known) : undefined;
   }
 
   /** A document's text where it is cheap to get: no conversion is started, and no large file read. */
   async preview(document: Document): Promise<string | undefined> {
-    if (fileTypeOf(document.id).format) {
-      const known = await this.#conversions.known(document);
-      return known && 'text' in known ? known.text : undefined;
-    }
+    if (fileTypeOf(document.id).format) return (await this.storedText(document))?.text;
     if (document.size > MAX_PREVIEWED_BYTES) return undefined;
     const file = await this.file(document.id, 'background').catch(() => undefined);
     return file && this.contentOf(file).text;
@@ -84,7 +105,6 @@ export class Reader {
 
   /** Tells the store which content a document has, without converting it. */
   async linkToStoredText({ id }: Document): Promise<void> {
-    if (!fileTypeOf(id).format) return;
     try {
       const file = await this.file(id, 'background');
       const job = file && this.#conversionJobFor(file);
@@ -94,10 +114,24 @@ export class Reader {
     }
   }
 
+  async #finish(document: Document, { key, result }: Converted): Promise<ReadableText> {
+    if ('problem' in result) throw errorFor(document.id, result);
+    const readable = {
+      ...result,
+      document,
+      mimeType: 'text/markdown',
+      isConverted: true,
+      version: versionKey(document),
+    };
+    if (!result.scannedPages?.length) return readable;
+    const { content, state } = await this.#ocr.complete(document, key, result);
+    return { ...readable, ...content, version: `${readable.version}|${state}` };
+  }
+
   /** Nothing for a file that needs no conversion. */
   #conversionJobFor(file: FileContent): ConversionJob | undefined {
     const { id } = file.document;
-    const { format } = fileTypeOf(id);
+    const format = formatOf(id, file.bytes);
     if (!format) return undefined;
     refuseLfsPointer(id, file.bytes);
     const bytes = format.kind === 'text' ? Buffer.from(this.#decode(file)) : file.bytes;
@@ -105,7 +139,7 @@ export class Reader {
   }
 
   #decode({ document: { id }, bytes }: FileContent): string {
-    return decodeOrExplain(id, bytes, this.#encodingOf(id));
+    return decodeOrExplain(id, bytes, this.#encodingOf(id, bytes));
   }
 
   async #requireFile(id: string): Promise<FileContent> {

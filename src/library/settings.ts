@@ -1,4 +1,6 @@
 // This file is on the start path, which checks the folders before anything else loads: keep its imports light.
+import { statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { type Root, resolveRoots } from '../folder/roots.js';
 import type { VisibilityOptions } from '../folder/visibility.js';
 import type { WatchOptions } from '../folder/watch.js';
@@ -6,12 +8,20 @@ import { DocsError } from '../support/errors.js';
 import { formatNumber } from '../support/format.js';
 import { type DetailLog, detailLog } from '../support/log.js';
 import type { DocsServerOptions } from '../support/options.js';
+import { packageFile } from '../support/package.js';
 
 export type { Root } from '../folder/roots.js';
 
 export interface FolderOptions extends VisibilityOptions {
   /** Each `name` or `glob=name`. */
   readonly encoding: readonly string[];
+}
+
+/** A Tesseract language file. */
+export interface OcrData {
+  readonly path: string;
+  /** Letters and digits that tell it from other files. */
+  readonly id: string;
 }
 
 export interface Settings {
@@ -21,6 +31,8 @@ export interface Settings {
   readonly search: boolean;
   /** Whether anything may be written to the cache folder. */
   readonly cache: boolean;
+  /** Unset under `--no-ocr`. */
+  readonly ocr: OcrData | undefined;
   readonly maxListed: number | undefined;
   readonly maxChars: number;
   readonly logDetail: DetailLog;
@@ -64,10 +76,22 @@ export async function resolveSettings(options: DocsServerOptions, ifMissing?: st
     watch: { mode: watch ? watchMode : 'off', pollInterval, logDetail },
     search,
     cache: cache && search,
+    ocr: options.ocr === false ? undefined : findOcrData(options.ocrData),
     maxListed,
     maxChars,
     logDetail,
   };
+}
+
+function findOcrData(given: string | undefined): OcrData {
+  if (given === undefined) return { path: packageFile('dist/ocr/eng.traineddata.gz'), id: 'english' };
+  const path = resolve(given);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isFile()) return { path, id: `${basename(path).replace(/\W/g, '').slice(0, 40)}${stats.size}` };
+  throw new DocsError(
+    'usage',
+    `--ocr-data: there is no file ${path}. Give a Tesseract file, such as deu.traineddata.`,
+  );
 }
 
 /** The command line checks these as it parses, but a program's options come here as they are. */

@@ -23,14 +23,17 @@ export function announceChanges(
     () => announce({ isListChanged: true, concerns: () => false }),
   );
   let changedIds = new Set<string>();
+  let hasEdited = false;
   let hasAddedOrRemoved = false;
   let timer: NodeJS.Timeout | undefined;
   let quietUntil = 0;
 
   const flush = (): void => {
     const ids = changedIds;
-    const isListChanged = ids.size > 0 && pacer.mayAnnounce({ onlyEdits: !hasAddedOrRemoved });
+    const isListChanged =
+      (hasEdited || hasAddedOrRemoved) && pacer.mayAnnounce({ onlyEdits: !hasAddedOrRemoved });
     changedIds = new Set();
+    hasEdited = false;
     hasAddedOrRemoved = false;
     timer = undefined;
     quietUntil = performance.now() + Math.min(MAX_PAUSE_MS, (ids.size - 1) * PAUSE_PER_CHANGE_MS);
@@ -42,8 +45,13 @@ export function announceChanges(
 
   library.on('status', schedule);
   search?.feed.on('idle', schedule);
+  library.on('text', (ids) => {
+    for (const id of ids) changedIds.add(id);
+    schedule();
+  });
   library.on('change', (changes) => {
     for (const { id } of changedDocuments(changes)) changedIds.add(id);
+    if (changes.modified.length > 0) hasEdited = true;
     if (changes.added.length > 0 || changes.removed.length > 0) hasAddedOrRemoved = true;
     schedule();
   });

@@ -46,7 +46,8 @@ export const TEMPLATES: ListResourceTemplatesResult = {
       uriTemplate: templateOf('text'),
       name: 'text',
       title: 'Document as text',
-      description: 'The readable text of a document: Markdown for PDF, Office, EPUB, HTML and notebooks.',
+      description:
+        'The readable text of a document: Markdown for PDF, Office, mail, EPUB, HTML and notebooks.',
     },
   ],
 };

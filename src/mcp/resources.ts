@@ -14,12 +14,12 @@ import { finishesWithin, shouldYield, yieldToEventLoop } from '../support/async.
 import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';
 import { VERSION } from '../support/package.js';
-import { fileTypeOf, isBinaryWithText } from '../text/file-types.js';
 import type { RequestContext } from './context.js';
 import { base64Length, MAX_ANSWER_BYTES, refuseOversize, refuseOversizeText } from './message-size.js';
 import { readText } from './read-text.js';
 
-type Body = { mimeType: string; text: string } | { mimeType: string; blob: string };
+type Body =
+  { mimeType: string; text: string; _meta?: Record<string, unknown> } | { mimeType: string; blob: string };
 
 const MAX_URI_LENGTH = 16_384;
 /** How long the read of a PDF or Office file waits for its text. */
@@ -46,7 +46,7 @@ export async function readResource(uri: string, context: RequestContext): Promis
   const file = await context.library.reader.content(await context.library.choose(target.ids));
   const { id } = file.document;
   const contents = [{ uri, ...fileBody(file) }];
-  if (isBinaryWithText(fileTypeOf(id))) {
+  if (file.hasConvertedText) {
     const room = MAX_ANSWER_BYTES - base64Length(file.bytes.length);
     contents.push({ uri: uriOf('text', id), ...(await accompanyingText(id, room, context)) });
   }
@@ -84,9 +84,16 @@ async function bodyOf(
   const { library, search, settings, cancel } = context;
   switch (target.kind) {
     case 'text': {
-      const { document, mimeType, text } = await readText(await library.choose(target.ids), context);
+      const {
+        document,
+        mimeType,
+        text,
+        pageStarts = [],
+        scannedPages = [],
+      } = await readText(await library.choose(target.ids), context);
       refuseOversizeText(text, `The text of ${quote(document.id)}`, READ_IN_PARTS);
-      return { mimeType, text };
+      if (scannedPages.length === 0) return { mimeType, text };
+      return { mimeType, text, _meta: { pages: pageStarts.length, scannedPages } };
     }
     case 'list':
       return json(LIST_URI, JSON.stringify((await library.list()).map(({ id }) => id)));
@@ -104,14 +111,13 @@ async function bodyOf(
   }
 }
 
-function fileBody({ document, bytes, mimeType, text }: Content): Body {
+function fileBody({ document, bytes, mimeType, text, hasConvertedText }: Content): Body {
   const { id } = document;
   if (text !== undefined) {
     refuseOversizeText(text, quote(id), READ_IN_PARTS);
     return { mimeType, text };
   }
-  const hasText = isBinaryWithText(fileTypeOf(id));
-  const advice = hasText
+  const advice = hasConvertedText
     ? `Read its text at ${uriOf('text', id)}.`
     : 'Make the file smaller, or open it directly.';
   refuseOversize(base64Length(bytes.length), quote(id), advice);

@@ -1,23 +1,31 @@
-import { type Library, versionKey } from '../library/library.js';
+import { type Document, type Library, versionKey } from '../library/library.js';
 import { DocsError } from '../support/errors.js';
+import type { DocumentText } from '../text/document-text.js';
 import { Lines } from '../text/lines.js';
+import { isDelimited } from '../text/tables.js';
 import type { IndexedDocument, RankedSection } from './keyword/messages.js';
-import { withoutLinkTargets } from './markup.js';
+import { searchable } from './markup.js';
 import { holdsPhrases, type Query } from './query.js';
 import type { Hit } from './result.js';
+import { rowSnippet } from './row-snippet.js';
 import { snippetOf } from './snippet.js';
 
 /** The text that a section was indexed from. Nothing when its document has gone, is hidden now, or has changed. */
-export async function currentText(library: Library, section: RankedSection): Promise<string | undefined> {
+export async function currentText(
+  library: Library,
+  section: RankedSection,
+): Promise<DocumentText | undefined> {
   // One that was indexed without text has none to show, and may be slow to find that out again.
   if (section.location.end === 0) {
     const [served] = await stillCurrent(library, [section]);
-    return served === undefined ? undefined : '';
+    return served === undefined ? undefined : { text: '' };
   }
   try {
     const file = await library.reader.file(section.id, 'request');
-    if (!file || versionKey(file.document) !== section.version) return undefined;
-    return (await library.reader.textOf(file)).text;
+    // The first test spares converting a version that was never indexed.
+    if (!file || !isVersionOf(file.document, section.version)) return undefined;
+    const readable = await library.reader.textOf(file);
+    return readable.version === section.version ? readable : undefined;
   } catch (error) {
     if (error instanceof DocsError) return undefined;
     throw error;
@@ -29,31 +37,46 @@ export async function stillCurrent(library: Library, indexed: readonly IndexedDo
   const found = await Promise.all(indexed.map(({ id }) => library.find(id)));
   const current = indexed.filter(({ id, version }, index) => {
     const document = found[index];
-    return document?.id === id && versionKey(document) === version;
+    return document?.id === id && isVersionOf(document, version);
   });
   return current.map(({ id }) => id);
+}
+
+function isVersionOf(document: Document, textVersion: string): boolean {
+  return textVersion.split('|')[0] === versionKey(document);
 }
 
 /** Nothing when the section lacks a quoted phrase. */
 export function describeHit(
   { id, location }: RankedSection,
-  text: string,
+  { text, pageKind, scannedPages }: DocumentText,
   query: Query,
   snippetLength: number,
 ): Omit<Hit, 'copies'> | undefined {
   const { start, bodyStart, end, page, trail } = location;
-  const whole = text.slice(start, end);
-  if (!holdsPhrases(`${id}\n${trail.join('\n')}\n${withoutLinkTargets(whole)}`, query.phrases))
-    return undefined;
-
-  const inBody = snippetOf(text.slice(bodyStart, end), query, snippetLength);
-  if (bodyStart === start) return { id, lines: location.lines, page, trail, snippet: inBody };
-  // The first section holds the front matter too, which is worth showing only when the match is there.
-  if (inBody.matches.length === 0) {
-    const inWhole = snippetOf(whole, query, snippetLength);
-    if (inWhole.matches.length > 0) return { id, lines: location.lines, page, trail, snippet: inWhole };
-  }
+  const whole = searchable(id, text.slice(start, end));
+  if (!holdsPhrases(`${id}\n${trail.join('\n')}\n${whole}`, query.phrases)) return undefined;
+  const hit = { id, page, pageKind, trail, isOcr: scannedPages?.includes(page ?? 0) ?? false };
   const [first, last] = location.lines;
-  const firstOfBody = first + new Lines(text.slice(start, bodyStart)).count;
-  return { id, lines: [Math.min(firstOfBody, last), last], page, trail, snippet: inBody };
+  const linesBetween = (from: number, to: number): number => new Lines(`${text.slice(from, to)}.`).count - 1;
+
+  const inTable = isDelimited(id) || pageKind === 'sheet' ? rowSnippet(id, text, location, query) : undefined;
+  if (inTable) {
+    const { rows, snippet } = inTable;
+    const firstOfRows =
+      rows.start < start ? first - linesBetween(rows.start, start) : first + linesBetween(start, rows.start);
+    return {
+      ...hit,
+      snippet,
+      lines: [firstOfRows, firstOfRows + new Lines(text.slice(rows.start, rows.end)).count - 1],
+    };
+  }
+
+  const inBody = snippetOf(searchable(id, text.slice(bodyStart, end)), query, snippetLength);
+  // The first section holds the front matter too, which is worth showing only when the match is there.
+  if (bodyStart > start && inBody.matches.length === 0) {
+    const inWhole = snippetOf(whole, query, snippetLength);
+    if (inWhole.matches.length > 0) return { ...hit, lines: location.lines, snippet: inWhole };
+  }
+  return { ...hit, lines: [Math.min(first + linesBetween(start, bodyStart), last), last], snippet: inBody };
 }

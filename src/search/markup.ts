@@ -1,3 +1,6 @@
+import { isJson } from '../text/file-types.js';
+
+const JSON_ESCAPE = /\\(?:u[\dA-Fa-f]{4}|["\\/bfnrt])/g;
 const RELATIVE_TARGET = /\]\((?:[\w./%~-]{1,200}\.(?:mdx?|html?))?(?:#[\w%.-]{1,200})?\)/g;
 const ANCHOR = /<a (?:name|id)=[^>]{1,200}><\/a>/g;
 
@@ -7,4 +10,10 @@ const ANCHOR = /<a (?:name|id)=[^>]{1,200}><\/a>/g;
  */
 export function withoutLinkTargets(markdown: string): string {
   return markdown.replace(RELATIVE_TARGET, ']').replace(ANCHOR, '');
+}
+
+/** A document's text as search sees it. In JSON, `\nlaunch` is a line break and a word. */
+export function searchable(id: string, text: string): string {
+  if (!isJson(id)) return withoutLinkTargets(text);
+  return text.replace(JSON_ESCAPE, (escaped) => JSON.parse(`"${escaped}"`) as string);
 }

@@ -1,3 +1,4 @@
+import type { PageKind } from '../text/document-text.js';
 import type { Snippet } from './snippet.js';
 
 export interface SearchRequest {
@@ -12,6 +13,9 @@ export interface Hit {
   readonly id: string;
   readonly lines: readonly [first: number, last: number];
   readonly page: number | undefined;
+  readonly pageKind: PageKind | undefined;
+  /** Whether the page is a scan. */
+  readonly isOcr: boolean;
   readonly trail: readonly string[];
   /** Empty for a document that has no text and was found by its path. */
   readonly snippet: Snippet;
@@ -26,4 +30,6 @@ export interface SearchResult {
   readonly pending: number;
   /** How many could not be read, and were searched by name only. */
   readonly postponed: number;
+  /** How many scanned pages OCR has still to read. */
+  readonly ocrPending: number;
 }

@@ -4,6 +4,7 @@ import { selectByPath } from '../library/path-filter.js';
 import { badRequest } from '../support/errors.js';
 import { formatNumber } from '../support/format.js';
 import type { DetailLog } from '../support/log.js';
+import type { DocumentText } from '../text/document-text.js';
 import { currentText, describeHit, stillCurrent } from './hits.js';
 import { KeywordIndex } from './keyword/keyword-index.js';
 import type { RankedSection } from './keyword/messages.js';
@@ -74,6 +75,7 @@ export class Search {
     return {
       hits,
       postponed: this.feed.postponed,
+      ocrPending: this.#library.ocr.pending,
       searched: ids?.length ?? documents.length,
       // The search itself may have found the cache corrupt, or a hit out of date.
       pending: Math.max(pending, this.feed.pending(ids)),
@@ -109,7 +111,7 @@ export class Search {
     hitsPerDocument: number,
   ): Promise<Hit[]> {
     const snippetLength = limit > 10 ? 180 : 280;
-    const texts = new Map<string, Promise<string | undefined>>();
+    const texts = new Map<string, Promise<DocumentText | undefined>>();
     const hits: Hit[] = [];
     for (const [position, section] of ranked.entries()) {
       if (hits.length === limit) break;

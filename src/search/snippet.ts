@@ -50,7 +50,7 @@ function cutNear(text: string, wanted: number, space: number, atMost: number): n
   return Math.abs(space - wanted) <= 20 && space <= atMost ? space : characterBoundary(text, wanted);
 }
 
-function findMatches(text: string, wanted: ReadonlySet<string>): Match[] {
+export function findMatches(text: string, wanted: ReadonlySet<string>): Match[] {
   const matches: Match[] = [];
   for (const { token, index } of likelyTokens(text, wanted)) {
     const { words, extras, whole } = analyseToken(token);

@@ -4,11 +4,11 @@ import type { Hit, SearchRequest, SearchResult } from './result.js';
 export const DEFAULT_LIMIT = 8;
 const NAMED_COPIES = 2;
 
-export function headlineOf({ id, lines, page, trail, copies }: Hit): string {
+export function headlineOf({ id, lines, page, pageKind = 'page', isOcr, trail, copies }: Hit): string {
   const others = copies.length > NAMED_COPIES ? ' and others' : '';
   const parts = [
     `${id}:${lines.join('-')}`,
-    page !== undefined && `(page ${page})`,
+    page !== undefined && `(${pageKind} ${page})${isOcr ? ' (OCR)' : ''}`,
     clip(trail.map((heading) => clip(heading, 60)).join(' > '), 160),
     copies.length > 0 && `(also in ${copies.slice(0, NAMED_COPIES).join(', ')}${others})`,
   ];
@@ -32,11 +32,20 @@ export function adviceForNoHits(
 }
 
 /** What the search did not cover, or an empty string. */
-export function caveatOf({ pending, postponed, searched }: SearchResult): string {
+export function caveatOf({ pending, postponed, ocrPending, searched }: SearchResult): string {
+  const caveats: string[] = [];
   if (pending > 0) {
-    return `Still indexing: ${formatNumber(pending)} of ${count(searched, 'document')} to go, so hits may be missing. Search again shortly.`;
+    caveats.push(
+      `Still indexing: ${formatNumber(pending)} of ${count(searched, 'document')} to go, so hits may be missing. Search again shortly.`,
+    );
+  } else if (postponed > 0) {
+    caveats.push(
+      `Only the names of ${count(postponed, 'document')} were searched: they could not be read. "docs-mcp check" says why.`,
+    );
   }
-  return postponed > 0
-    ? `Only the names of ${count(postponed, 'document')} were searched: they could not be read. "docs-mcp check" says why.`
-    : '';
+  if (ocrPending > 0)
+    caveats.push(
+      `OCR has ${count(ocrPending, 'scanned page')} left to read, so their text was not searched.`,
+    );
+  return caveats.join(' ');
 }

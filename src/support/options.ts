@@ -14,6 +14,10 @@ export interface DocsServerOptions {
   readonly followSymlinks?: boolean | undefined;
   /** For text files without a byte order mark. Each is `name` or `glob=name`. */
   readonly encoding?: readonly string[] | undefined;
+  /** Read scanned PDF pages in the background. On by default. */
+  readonly ocr?: boolean | undefined;
+  /** A Tesseract `.traineddata` file, for scans that are not in English. */
+  readonly ocrData?: string | undefined;
   /** Watch for changes, and send notifications. On by default. */
   readonly watch?: boolean | undefined;
   /** Find changes by polling, for network and container mounts. */

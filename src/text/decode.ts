@@ -2,10 +2,17 @@ import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/en
 import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';
 import { globTest } from '../support/globs.js';
+import { declaredEncoding } from './declared-encoding.js';
 import { blobTypeOf } from './file-types.js';
 
-/** Reads `--encoding [glob=]name` options into a look-up by id. The last matching glob wins. */
-export function encodingRules(options: readonly string[]): (id: string) => string {
+/** Chooses the encoding of a file that has no byte order mark. */
+export type EncodingOf = (id: string, bytes: Uint8Array) => string;
+
+/**
+ * Reads `--encoding [glob=]name` options. The last matching glob wins, even over what a file declares,
+ * since that may be wrong. A bare name is for files that declare nothing.
+ */
+export function encodingRules(options: readonly string[]): EncodingOf {
   let fallback = 'utf-8';
   const rules = options.flatMap((option) => {
     const split = option.lastIndexOf('=');
@@ -21,7 +28,8 @@ export function encodingRules(options: readonly string[]): (id: string) => strin
     fallback = encoding;
     return [];
   });
-  return (id) => rules.findLast((rule) => rule.matches(id))?.encoding ?? fallback;
+  return (id, bytes) =>
+    rules.findLast((rule) => rule.matches(id))?.encoding ?? declaredEncoding(id, bytes) ?? fallback;
 }
 
 const decoders = new Map<string, InstanceType<typeof TextDecoder>>();

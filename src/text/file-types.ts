@@ -6,8 +6,8 @@ export interface FileType {
   readonly mimeType: string | undefined;
   /** Never text, whatever the bytes are. */
   readonly isBinary: boolean;
-  /** The name does not say what it holds, so its bytes must. */
-  readonly isUnknown: boolean;
+  /** The type to serve it under if it turns out to be text. */
+  readonly textType: string;
   /** Set when its text comes from a converter. */
   readonly format: Format | undefined;
   /** Whether its headings are read as Markdown's. */
@@ -56,6 +56,15 @@ const CORRECTED = new Map(
 const BINARY_TYPE =
   /^(image\/(?!svg)|audio\/|video\/|font\/)|^application\/(octet-stream|wasm|java-archive|x-msdos-program|vnd\.rar|.*zip2?|x-(tar|xz|.*-compressed))$/;
 
+// Other extensions with a binary type are in use for text too (`.dist`, `.dump`, `.dts`), so their bytes decide.
+const ALWAYS_BINARY = new Set(
+  `png jpg jpeg jpe jfif gif webp avif heic heif bmp ico tif tiff psd jxl jp2 dng emf wmf
+  mp3 m4a m4b aac wav flac ogg oga opus wma aif aiff mid midi mp4 m4v mov avi mkv webm wmv flv mpg mpeg ogv 3gp
+  ttf otf ttc woff woff2 zip gz tgz bz2 xz 7z rar tar jar war wasm bin exe dll so msi iso img dmg deb`.split(
+    /\s+/,
+  ),
+);
+
 const MARKDOWN = /^(mdx?|markdown|mdown|mkdn?|qmd|rmd|txt|rst)$/;
 
 const MAX_REMEMBERED = 1000;
@@ -80,6 +89,15 @@ export function isBinaryWithText({ isBinary, format }: FileType): boolean {
   return isBinary && format !== undefined;
 }
 
+export function typeOfFormat({ extensions }: Format): string | undefined {
+  const [usualExtension] = extensions.split(' ');
+  return fileTypeOf(`file.${usualExtension}`).mimeType;
+}
+
+export function isJson(id: string): boolean {
+  return /^(json[lc5]?|ndjson|geojson|canvas|excalidraw)$/.test(extensionOf(id));
+}
+
 /** The type of a file that did not turn out to be text. */
 export function blobTypeOf(id: string): string {
   if (/^m?ts$/.test(extensionOf(id))) return 'video/mp2t';
@@ -92,8 +110,8 @@ function describe(extension: string): FileType {
   return {
     mimeType,
     format,
-    isUnknown: mimeType === undefined,
-    isBinary: format ? format.kind === 'binary' : BINARY_TYPE.test(mimeType ?? ''),
+    textType: mimeType === undefined || BINARY_TYPE.test(mimeType) ? 'text/plain' : mimeType,
+    isBinary: format ? format.kind === 'binary' : ALWAYS_BINARY.has(extension),
     isMarkdown: format !== undefined || MARKDOWN.test(extension),
   };
 }

@@ -23,7 +23,11 @@ const CHOICES_BUDGET = 3000;
 const OWN_ANCHOR = /(?:\{#|<a (?:name|id)=["'])([^"'}]+)/;
 
 /** The part of a text that a call's section, page or lines pick; all of it by default. */
-export function findSpan(part: Part, { text, pageStarts }: DocumentText, outline: () => Outline): Span {
+export function findSpan(
+  part: Part,
+  { text, pageStarts, pageKind = 'page' }: DocumentText,
+  outline: () => Outline,
+): Span {
   const { section, page, firstLine, lastLine } = part;
   const asked = [section, page, firstLine ?? lastLine].filter((choice) => choice !== undefined).length;
   if (asked > 1) throw badRequest('Give only one of section, page, and start_line with end_line.');
@@ -32,11 +36,13 @@ export function findSpan(part: Part, { text, pageStarts }: DocumentText, outline
 
   if (page !== undefined) {
     if (!pageStarts)
-      throw badRequest('Only PDFs have pages. Call read_document with a section or lines instead.');
+      throw badRequest(
+        'Only PDFs have pages, besides slides and sheets. Call read_document with a section or lines instead.',
+      );
     const start = pageStarts[page - 1];
     if (start !== undefined) return { start, end: pageStarts[page] ?? text.length };
     throw badRequest(
-      `There is no page ${page}: the document has ${count(pageStarts.length, 'page')}. Ask for one of those.`,
+      `There is no ${pageKind} ${page}: the document has ${count(pageStarts.length, pageKind)}. Ask for one of those.`,
     );
   }
 

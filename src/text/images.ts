@@ -1,5 +1,6 @@
+import { imageMeta } from 'image-meta';
 import { DocsError } from '../support/errors.js';
-import { quote } from '../support/format.js';
+import { formatBytes, formatNumber, MIB, quote } from '../support/format.js';
 import { fileTypeOf } from './file-types.js';
 import { refuseLfsPointer } from './placeholders.js';
 
@@ -27,4 +28,31 @@ export function imageTypeOf(id: string, bytes: Buffer): string {
       ? 'is an empty file, not a picture'
       : 'does not hold a PNG, JPEG, GIF or WebP picture, despite its name';
   throw new DocsError('damaged', `${quote(id)} ${what}. Save the picture again.`);
+}
+
+/** The tightest of the model APIs' limits: 5 MiB as base64, and 8,000 pixels a side. */
+const MAX_BYTES = 3.75 * MIB;
+const MAX_PIXELS = 8000;
+
+export function refuseOversizeImage(id: string, bytes: Buffer): void {
+  const side = longestSide(bytes);
+  if (bytes.length <= MAX_BYTES && side <= MAX_PIXELS) return;
+  const excess =
+    side > MAX_PIXELS
+      ? `${formatNumber(side)} pixels a side, over the limit of ${formatNumber(MAX_PIXELS)}`
+      : `${formatBytes(bytes.length)}, over the limit of 5 MiB as base64`;
+  throw new DocsError(
+    'too-large',
+    `${quote(id)} is too large for a model to view: ${excess}. Save a smaller copy.`,
+  );
+}
+
+function longestSide(bytes: Buffer): number {
+  try {
+    const { width, height } = imageMeta(bytes);
+    return Math.max(width, height);
+  } catch {
+    // This reader knows fewer variants of each format than a model does.
+    return 0;
+  }
 }

@@ -42,7 +42,7 @@ test('a rename, a touch and an index rebuild convert nothing again', async () =>
 });
 
 test('without a cache too, and a failure names the file as it is called now', async () => {
-  const convert = vi.spyOn(Converter.prototype, 'convert');
+  const convert = vi.spyOn(Converter.prototype, 'run');
   onTestFinished(() => convert.mockRestore());
   const { library, folder } = await openParts({ 'old.pdf': lockedPdf() }, { search: false });
   await expect(library.reader.text('old.pdf')).rejects.toThrow('"old.pdf" is encrypted');

@@ -87,7 +87,6 @@ test('a file with no text to be had names the cause, and the server goes on', as
   const cases = {
     'locked.pdf': [lockedPdf(), /is encrypted/],
     'locked.docx': [sample('locked.docx'), /is encrypted/],
-    'scan.pdf': [pdf(['', '']), /no text.*scanned.*OCR/],
     'cut.pdf': [pdf([WORDS]).subarray(0, 200), /truncated/],
     'cut.docx': [docx(WORDS).subarray(0, 200), /truncated/],
     'cut.rtf': ['{\\rtf1 {\\b Marigold} seed \\} and', /truncated/],
@@ -145,16 +144,20 @@ test.each([
   limitWasmMemory(limits.memoryMiB);
   onTestFinished(() => limitWasmMemory(1024));
   onTestFinished(() => converter.close());
-  expect((await converter.convert({ format: 'pdf', extension: 'pdf', bytes: longPdf() })).reason).toMatch(
-    message,
-  );
+  expect(
+    (await converter.run('convert', { format: 'pdf', extension: 'pdf', bytes: longPdf() })).reason,
+  ).toMatch(message);
 });
 
 test('a cancelled conversion is stopped, not awaited', async () => {
   const converter = new Converter(() => {});
   onTestFinished(() => converter.close());
   const cancel = new AbortController();
-  const conversion = converter.convert({ format: 'pdf', extension: 'pdf', bytes: longPdf() }, cancel.signal);
+  const conversion = converter.run(
+    'convert',
+    { format: 'pdf', extension: 'pdf', bytes: longPdf() },
+    cancel.signal,
+  );
   cancel.abort(new Error('cancelled'));
   await expect(conversion).rejects.toThrow('cancelled');
 });

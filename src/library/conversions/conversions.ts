@@ -10,8 +10,14 @@ export interface ConversionOptions {
   readonly retry?: boolean;
 }
 
+/** A result, and the key of the content that it came from. */
+export interface Converted {
+  readonly key: string;
+  readonly result: ConversionResult;
+}
+
 /** Converted text: from the store, else from a worker. */
-export class Conversions extends EventEmitter<{ converting: []; converted: [] }> {
+export class Conversions extends EventEmitter<{ converted: [] }> {
   readonly #store: TextStore;
   readonly #converter: Converter;
   readonly #underway = new Map<string, Promise<unknown>>();
@@ -23,9 +29,11 @@ export class Conversions extends EventEmitter<{ converting: []; converted: [] }>
   }
 
   /** Only what is to be had without reading the file. */
-  async known(document: Document): Promise<ConversionResult | undefined> {
+  async known(document: Document): Promise<Converted | undefined> {
     const key = await this.#store.linkedKey(document);
-    return key === undefined ? undefined : this.#store.get(key);
+    if (key === undefined) return undefined;
+    const result = await this.#store.get(key);
+    return result && { key, result };
   }
 
   /** Notes which content the document has, and returns that content's key. */
@@ -37,14 +45,14 @@ export class Conversions extends EventEmitter<{ converting: []; converted: [] }>
     return key;
   }
 
-  async of(document: Document, job: ConversionJob, options: ConversionOptions): Promise<ConversionResult> {
+  async of(document: Document, job: ConversionJob, options: ConversionOptions): Promise<Converted> {
     const key = await this.link(document, job);
     // Waiting rather than sharing keeps one caller's cancellation from failing another.
     while (this.#underway.has(key)) await this.#underway.get(key);
     const result = this.#obtain(key, job, options).finally(() => this.#underway.delete(key));
     const settled = result.catch(() => {});
     this.#underway.set(key, settled);
-    return result;
+    return { key, result: await result };
   }
 
   async #obtain(
@@ -57,8 +65,7 @@ export class Conversions extends EventEmitter<{ converting: []; converted: [] }>
     const isWorthAnotherTry = problem === 'unavailable' || (problem === 'timeout' && retry);
     if (stored && !isWorthAnotherTry) return stored;
 
-    this.emit('converting');
-    const result = await this.#converter.convert(job, cancel);
+    const result = await this.#converter.run('convert', job, cancel);
     await this.#store.put(key, result);
     this.emit('converted');
     return result;

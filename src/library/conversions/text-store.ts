@@ -14,7 +14,13 @@ const MAX_BYTES_ON_DISK = 1024 * MIB;
 const LINKS_FILE = `links-${CONVERTER_VERSION}`;
 /** Another server may still be writing a younger temporary file. */
 const MAX_TEMPORARY_AGE_MS = 60_000;
-const KEY = new RegExp(String.raw`^${CONVERTER_VERSION}-\w+-(\d+)-[0-9a-f]+$`);
+/** A key, and after it any suffix: what OCR read in a text's scanned pages is kept as long as that text. */
+const NAME = new RegExp(String.raw`^(?<key>${CONVERTER_VERSION}-\w+-(?<size>\d+)-[0-9a-f]+)(?:-\w+)?$`);
+
+/** By page number. Null for a page that could not be read. */
+export type OcrPages = Readonly<Record<number, string | null>>;
+
+type Stored = ConversionResult | { readonly ocr: OcrPages };
 
 /** Which text belongs to a document, while the document keeps that version. */
 type Link = readonly [version: string, key: string];
@@ -29,9 +35,10 @@ export async function keyOf({ size }: Document, { format, bytes }: ConversionJob
 export class TextStore {
   readonly #files: TextFiles | undefined;
   readonly #maxBytes: number;
-  readonly #memory = new LRUCache<string, ConversionResult>({
+  readonly #memory = new LRUCache<string, Stored>({
     maxSize: MAX_CHARACTERS_IN_MEMORY,
-    sizeCalculation: (result) => ENTRY_COST + ('text' in result ? result.text.length : 0),
+    sizeCalculation: (stored) =>
+      ENTRY_COST + ('text' in stored ? stored.text : JSON.stringify(stored)).length,
   });
   #hasUnsavedLinks = false;
 
@@ -46,10 +53,18 @@ export class TextStore {
     return new Map(Array.isArray(saved) ? saved : []);
   });
 
-  async get(key: string): Promise<ConversionResult | undefined> {
-    const result = this.#memory.get(key) ?? (await this.#files?.read<ConversionResult>(key));
-    if (result) this.#memory.set(key, result);
-    return result;
+  get(key: string): Promise<ConversionResult | undefined> {
+    return this.#load<ConversionResult>(key);
+  }
+
+  /** `dataId` tells one language's data from another's. */
+  async getOcr(key: string, dataId: string): Promise<OcrPages> {
+    return (await this.#load<{ ocr: OcrPages }>(`${key}-${dataId}`))?.ocr ?? {};
+  }
+
+  async putOcr(key: string, dataId: string, ocr: OcrPages): Promise<void> {
+    await this.#files?.write(`${key}-${dataId}`, { ocr });
+    this.#memory.set(`${key}-${dataId}`, { ocr });
   }
 
   async put(key: string, result: ConversionResult): Promise<void> {
@@ -83,9 +98,9 @@ export class TextStore {
     const stored = (await this.#files?.list()) ?? [];
     const linked = await this.#linkedKeys();
     const unlinked = new Map<string, number>();
-    for (const key of [...this.#memory.keys(), ...stored.map(({ name }) => name)]) {
-      const size = KEY.exec(key)?.[1];
-      if (size !== undefined && !linked.has(key)) unlinked.set(key, Number(size));
+    for (const name of [...this.#memory.keys(), ...stored.map((file) => file.name)]) {
+      const { key, size } = NAME.exec(name)?.groups ?? {};
+      if (key !== undefined && !linked.has(key)) unlinked.set(key, Number(size));
     }
     return unlinked;
   }
@@ -94,14 +109,18 @@ export class TextStore {
   async prune(keys: ReadonlySet<string>): Promise<void> {
     const stored = (await this.#files?.list()) ?? [];
     const linked = await this.#linkedKeys();
-    const isUnused = (key: string): boolean => keys.has(key) && !linked.has(key);
-    for (const key of keys) if (isUnused(key)) this.#memory.delete(key);
+    const isInUse = (name: string): boolean => {
+      const key = NAME.exec(name)?.groups?.key;
+      return key !== undefined && (linked.has(key) || !keys.has(key));
+    };
+    const unusedInMemory = [...this.#memory.keys()].filter((name) => !isInUse(name));
+    for (const name of unusedInMemory) this.#memory.delete(name);
 
     let keptBytes = 0;
     for (const { name, bytes, writtenAt } of stored.toSorted((a, b) => b.writtenAt - a.writtenAt)) {
       const isBeingWritten = name.endsWith('.tmp') && Date.now() - writtenAt < MAX_TEMPORARY_AGE_MS;
       if (name === LINKS_FILE || isBeingWritten) continue;
-      if (KEY.test(name) && !isUnused(name) && keptBytes + bytes <= this.#maxBytes) keptBytes += bytes;
+      if (isInUse(name) && keptBytes + bytes <= this.#maxBytes) keptBytes += bytes;
       else await this.#files?.remove(name);
     }
   }
@@ -110,6 +129,15 @@ export class TextStore {
     if (!this.#hasUnsavedLinks) return;
     this.#hasUnsavedLinks = false;
     await this.#files?.write(LINKS_FILE, [...(await this.#links())]);
+  }
+
+  async #load<T extends Stored>(name: string): Promise<T | undefined> {
+    const inMemory = this.#memory.get(name);
+    if (inMemory) return inMemory as T;
+    const onDisk = await this.#files?.read<T>(name);
+    // Something newer may have been put while the file was read.
+    if (onDisk && !this.#memory.has(name)) this.#memory.set(name, onDisk);
+    return onDisk;
   }
 
   async #linkedKeys(): Promise<Set<string>> {

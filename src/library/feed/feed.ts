@@ -42,6 +42,7 @@ export class Feed extends EventEmitter<{ idle: [] }> {
     this.#library = library;
     this.#index = index;
     library.on('change', (changes) => this.enqueue(changedDocuments(changes).map(({ id }) => id)));
+    library.on('text', (ids) => this.enqueue(ids));
     this.compare();
   }
 
@@ -87,6 +88,7 @@ export class Feed extends EventEmitter<{ idle: [] }> {
       await this.#library.scanned();
       const indexed = await this.#index.versions();
       for (const document of await this.#library.listCached()) {
+        // A scan's version never equals its file's, so each start looks at what OCR has left to do there.
         if (indexed.get(document.id) !== versionKey(document)) this.#queue.add(document.id);
         indexed.delete(document.id);
         if (shouldYield()) await yieldToEventLoop();

@@ -15,6 +15,7 @@ export interface Entry {
   readonly version: string;
   /** Unset when the document has no text to be had, and is known by its name only. */
   readonly content?: DocumentText | undefined;
+  readonly isConverted?: boolean;
   /** The text could not be had this time, and will be tried again. */
   readonly isPostponed: boolean;
 }
@@ -31,11 +32,18 @@ export async function updateFor(known: Document, reader: Reader): Promise<Update
   if (!format && (isBinary || size > MAX_INDEXED_BYTES))
     return { id, entry: { version, isPostponed: false } };
   try {
-    const file = await reader.file(id, 'background');
-    if (file?.document.id !== id) return { id };
-    version = versionKey(file.document);
-    const { text, pageStarts } = await reader.textOf(file, { retry: true });
-    return { id, entry: { version, content: { text, pageStarts }, isPostponed: false } };
+    let readable = await reader.storedText(known);
+    if (!readable) {
+      const file = await reader.file(id, 'background');
+      if (file?.document.id !== id) return { id };
+      version = versionKey(file.document);
+      readable = await reader.textOf(file, { retry: true });
+    }
+    const { text, pageStarts, isConverted } = readable;
+    return {
+      id,
+      entry: { version: readable.version, content: { text, pageStarts }, isConverted, isPostponed: false },
+    };
   } catch (error) {
     if (!(error instanceof DocsError)) throw error;
     return { id, entry: { version, isPostponed: TRANSIENT_PROBLEMS.includes(error.problem) } };

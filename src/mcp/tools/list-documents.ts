@@ -67,7 +67,9 @@ async function listDocuments(
   );
   const hint = items[0]?.document ? '' : ' Pass a subfolder as path to open it.';
   const budget = listBudget(settings);
-  let text = `${count(documents.length, 'document')}.${hint}`;
+  const scans =
+    library.ocr.pending > 0 ? ` OCR has ${count(library.ocr.pending, 'scanned page')} left to read.` : '';
+  let text = `${count(documents.length, 'document')}.${hint}${scans}`;
   let footer = '';
   for (let index = first; index < items.length; index++) {
     const item = items[index] as Item;

@@ -1,26 +1,28 @@
 import { createHash } from 'node:crypto';
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import type { ReadableText } from '../../library/reader.js';
 import { lazy } from '../../support/async.js';
-import { DocsError } from '../../support/errors.js';
-import { characterBoundary, count } from '../../support/format.js';
-import { describeOutline } from '../../text/describe-outline.js';
-import type { DocumentText } from '../../text/document-text.js';
+import { badRequest, DocsError } from '../../support/errors.js';
+import { characterBoundary } from '../../support/format.js';
 import { findSpan, type Span } from '../../text/find-span.js';
 import { isViewableImage } from '../../text/images.js';
-import { type Outline, outlineOf } from '../../text/outline.js';
+import { countUpTo } from '../../text/lines.js';
+import { outlineOf } from '../../text/outline.js';
 import type { RequestContext } from '../context.js';
 import { decodeCursor, encodeCursor, invalidCursor } from '../cursor.js';
-import { readImage } from '../image.js';
+import { readImage, readPageImage } from '../image.js';
 import { readText } from '../read-text.js';
-import { cursorArgument, fitsResult, type ToolDefinition, textBlock } from './tool.js';
+import { headerNote, overviewOf, subsectionsNote } from './read-notes.js';
+import { cursorArgument, fitsResult, flagArgument, type ToolDefinition, textBlock } from './tool.js';
 
 const position = z.coerce.number().int().min(1).optional();
 
 const INPUT = z.strictObject({
   doc_id: z.string().describe('The path, as listed or found'),
   section: z.string().optional().describe("A heading's text or slug; subsections are included"),
-  page: position.describe('A page of a PDF'),
+  page: position.describe('A PDF page, slide or sheet'),
+  image: flagArgument.describe('With page: see that PDF page, for charts and layout'),
   start_line: position.describe('From 1'),
   end_line: position.describe('Inclusive'),
   cursor: cursorArgument,
@@ -35,11 +37,36 @@ export const READ_DOCUMENT: ToolDefinition<typeof INPUT> = {
   run: readDocument,
 };
 
-/** The first block is always the document's own text, untouched, so that parts rejoin exactly. */
-async function readDocument(input: z.infer<typeof INPUT>, context: RequestContext): Promise<ContentBlock[]> {
-  const { library, settings } = context;
-  if (isViewableImage(input.doc_id)) return [await readImage(library, input.doc_id)];
-  const readable = await readText(input.doc_id, context);
+type Input = z.infer<typeof INPUT>;
+
+/** Some hosts refuse a result of over 1 MB. One page always fits. */
+const MAX_IMAGE_CHARACTERS = 950_000;
+const MAX_IMAGES = 4;
+/** The labels of that many images. */
+const LABELS_LENGTH = 70;
+
+async function readDocument(input: Input, context: RequestContext): Promise<ContentBlock[]> {
+  const { doc_id: id, page, image } = input;
+  if (isViewableImage(id)) return [await readImage(context.library, id)];
+  if (image) {
+    if (page === undefined) throw badRequest('image shows one page of a PDF. Give its number as page.');
+    return [await readPageImage(id, page, context)];
+  }
+
+  const readable = await readText(id, context);
+  const hasScans = image !== false && Boolean(readable.scannedPages?.length);
+  const maxChars = context.settings.maxChars - (hasScans ? LABELS_LENGTH : 0);
+  const { shown, note } = choosePart(input, readable, maxChars);
+  if (readable.text === '') return [textBlock('[The document is empty.]')];
+  // The first block is always the document's own text, untouched, so that parts rejoin exactly.
+  const blocks = [textBlock(readable.text.slice(shown.start, shown.end))];
+  if (note !== '') blocks.push(textBlock(note));
+  if (hasScans) blocks.push(...(await imagesOfScans(readable, shown, page === undefined, context)));
+  return blocks;
+}
+
+/** As much of what was asked for as fits, and the note that goes with it. */
+function choosePart(input: Input, readable: ReadableText, maxChars: number): { shown: Span; note: string } {
   const { text, document } = readable;
   const outline = lazy(() => outlineOf(document.id, text));
   const part = {
@@ -49,36 +76,53 @@ async function readDocument(input: z.infer<typeof INPUT>, context: RequestContex
     lastLine: input.end_line,
   };
   const span = input.cursor ? resume(input.cursor, text) : findSpan(part, readable, outline);
-  if (text === '') return [textBlock('[The document is empty.]')];
   const whole = text.slice(span.start, span.end);
-  if (fitsResult(whole, settings)) {
-    const note = input.end_line && !input.cursor ? subsectionsNote(outline(), span) : '';
-    const hasRoom = note !== '' && fitsResult(`${whole}\n${note}`, settings);
-    return hasRoom ? [textBlock(whole), textBlock(note)] : [textBlock(whole)];
+  const header = headerNote(document.id, text, span, Math.floor(maxChars / 6));
+  if (fitsResult(whole + header, maxChars)) {
+    const note = header + (input.end_line && !input.cursor ? subsectionsNote(outline(), span) : '');
+    return { shown: span, note: fitsResult(`${whole}\n${note}`, maxChars) ? note : header };
   }
 
   const overview = input.cursor
     ? ''
-    : overviewOf(readable, outline(), span, Math.floor(settings.maxChars / 3));
+    : overviewOf(readable, outline(), span, Math.floor(maxChars / 3) - header.length);
   const fingerprint = fingerprintOf(text);
   const noteFor = (start: number, cut: number): string => {
     const { lines } = outline();
     const cursor = encodeCursor([cut, span.end, fingerprint]);
-    return `\n[Lines ${lines.covering(start, cut).join('-')} of ${lines.count}. For more, call read_document with cursor: ${cursor}]${overview}`;
+    return `\n[Lines ${lines.covering(start, cut).join('-')} of ${lines.count}. For more, call read_document with cursor: ${cursor}]${header}${overview}`;
   };
   // Numbers are longest at the end, so that note bounds the real one. Hosts join blocks with a line break or two.
   const longestNote = `\n\n${noteFor(span.end - 1, span.end)}`;
-  let room = Math.min(whole.length, settings.maxChars - longestNote.length);
-  while (!fitsResult(whole.slice(0, room) + longestNote, settings)) room = Math.floor(0.9 * room);
+  let room = Math.min(whole.length, maxChars - longestNote.length);
+  while (!fitsResult(whole.slice(0, room) + longestNote, maxChars)) room = Math.floor(0.9 * room);
   const cut = cutBefore(text, span.start, span.start + room);
-  return [textBlock(text.slice(span.start, cut)), textBlock(noteFor(span.start, cut))];
+  return { shown: { start: span.start, end: cut }, note: noteFor(span.start, cut) };
 }
 
-/** A search hit's lines stop where the section's first subsection starts. */
-function subsectionsNote({ headings, lines }: Outline, { start, end }: Span): string {
-  const last = headings.findLast((heading) => heading.start < end);
-  const goesOn = last && last.start >= start && last.end > end && headings.some((next) => next.start === end);
-  return goesOn ? `\n[Its subsections follow, in lines ${lines.covering(end, last.end).join('-')}.]` : '';
+/** A model reads a scan better than OCR does, and in any language. The text says how to see those that don't fit. */
+async function imagesOfScans(
+  { document, pageStarts = [], scannedPages = [] }: ReadableText,
+  shown: Span,
+  needsLabels: boolean,
+  context: RequestContext,
+): Promise<ContentBlock[]> {
+  const first = countUpTo(pageStarts, shown.start);
+  const last = countUpTo(pageStarts, shown.end - 1);
+  const blocks: ContentBlock[] = [];
+  let characters = 0;
+  for (const page of scannedPages
+    .filter((number) => number >= first && number <= last)
+    .slice(0, MAX_IMAGES)) {
+    // A page that can't be drawn must not cost the text. Asking for its image gives the reason.
+    const image = await readPageImage(document.id, page, context).catch(() => undefined);
+    if (!image) continue;
+    characters += image.data.length;
+    if (blocks.length > 0 && characters > MAX_IMAGE_CHARACTERS) break;
+    if (needsLabels) blocks.push(textBlock(`\n[Page ${page}:]`));
+    blocks.push(image);
+  }
+  return blocks;
 }
 
 function resume(cursor: string, text: string): Span {
@@ -96,21 +140,6 @@ function resume(cursor: string, text: string): Span {
 /** Of the text, not the file's version, so that it holds on another replica and after a mere touch. */
 function fingerprintOf(text: string): string {
   return createHash('sha1').update(text).digest('base64url').slice(0, 8);
-}
-
-function overviewOf({ pageStarts }: DocumentText, outline: Outline, span: Span, budget: number): string {
-  const { headings, lines, frontMatter } = outline;
-  const facts = [
-    frontMatter.title && `\nTitle: ${outline.title}`,
-    frontMatter.tags.length > 0 && `\nTags: ${frontMatter.tags.join(', ')}`,
-    pageStarts && `\n${count(pageStarts.length, 'page')}: pass page to read one.`,
-  ]
-    .filter((fact) => fact && fact.length < budget / 4)
-    .join('');
-  const intro = '\nOutline (pass section, or start_line and end_line):\n';
-  const inside = headings.filter(({ start }) => start >= span.start && start < span.end);
-  const described = describeOutline(inside, lines, budget - facts.length - intro.length);
-  return facts + (described && intro + described);
 }
 
 /** At the end of a line, unless that would waste half of the room. */

@@ -15,6 +15,11 @@ export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
 
 export const cursorArgument = z.string().optional().describe('From the previous result, to go on');
 
+/** Models often send a boolean as a string. */
+export const flagArgument = z
+  .preprocess((value) => (value === 'true' || value === 'false' ? value === 'true' : value), z.boolean())
+  .optional();
+
 /** Some hosts cut a result at 8,000 characters, and count it as JSON, where a quote or a line break takes two. */
 const HOST_CUT = 7800;
 
@@ -23,7 +28,7 @@ export function listBudget({ maxChars }: Settings): number {
 }
 
 /** Whether a result may hold this text. A limit that was set for such a host keeps the JSON under its cut too. */
-export function fitsResult(text: string, { maxChars }: Settings): boolean {
+export function fitsResult(text: string, maxChars: number): boolean {
   if (text.length > maxChars) return false;
   return maxChars > HOST_CUT || JSON.stringify(text).length <= HOST_CUT;
 }

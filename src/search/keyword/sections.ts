@@ -4,7 +4,7 @@ import type { DocumentText } from '../../text/document-text.js';
 import { countUpTo } from '../../text/lines.js';
 import { type Heading, type Outline, outlineOf } from '../../text/outline.js';
 import { termsOf } from '../analyse.js';
-import { withoutLinkTargets } from '../markup.js';
+import { searchable } from '../markup.js';
 import { packLocation } from './section-location.js';
 
 export interface Section {
@@ -47,7 +47,7 @@ export function splitDocument(
         trail: trail.length > 0 ? trail : titled,
       }),
       hash: Number.parseInt(hash('sha1', content || `\0${id}\0${index}`).slice(0, 12), 16),
-      bodyTerms: termsOf(withoutLinkTargets(text.slice(start, end))),
+      bodyTerms: termsOf(searchable(id, text.slice(start, end))),
       headTerms: termsOf(`${titled.join('\n')}\n${path}`),
     };
   });

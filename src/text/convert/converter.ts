@@ -1,14 +1,13 @@
+import { EventEmitter } from 'node:events';
 import { Limiter } from '../../support/async.js';
 import { errorCode, errorMessage, stopping } from '../../support/errors.js';
 import type { DetailLog } from '../../support/log.js';
 import { WorkerThread } from '../../support/worker.js';
-import {
-  CONVERSION_MEMORY_MIB,
-  type ConversionFailure,
-  type ConversionJob,
-  type ConversionResult,
-  PARSER_CRASHED,
-} from './job.js';
+import { CONVERSION_MEMORY_MIB, type ConversionFailure, PARSER_CRASHED } from './job.js';
+import type * as Worker from './worker.js';
+
+type Tasks = typeof Worker;
+type ResultOf<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
 
 const WORKERS = 2;
 const IDLE_MS = 10_000;
@@ -21,7 +20,7 @@ export interface ConversionLimits {
 const LIMITS: ConversionLimits = { timeoutMs: 30_000, memoryMiB: CONVERSION_MEMORY_MIB };
 
 /** Runs conversions in worker threads, where they can be limited and stopped. */
-export class Converter {
+export class Converter extends EventEmitter<{ starting: [] }> {
   readonly #logDetail: DetailLog;
   readonly #limits: ConversionLimits;
   // Taken first, so that the time limit does not count the wait for a worker.
@@ -30,30 +29,38 @@ export class Converter {
   readonly #closing = new AbortController();
 
   constructor(logDetail: DetailLog, limits = LIMITS) {
+    super();
     this.#logDetail = logDetail;
     this.#limits = limits;
   }
 
   /** Rejects only when cancelled. */
-  convert(job: ConversionJob, cancel?: AbortSignal): Promise<ConversionResult> {
+  run<Task extends keyof Tasks>(
+    task: Task,
+    job: Parameters<Tasks[Task]>[0],
+    cancel?: AbortSignal,
+  ): Promise<ResultOf<Task> | ConversionFailure> {
     const stop = cancel ? AbortSignal.any([this.#closing.signal, cancel]) : this.#closing.signal;
-    return this.#turns.run(async () => {
-      stop.throwIfAborted();
-      const timeout = AbortSignal.timeout(this.#limits.timeoutMs);
-      const resourceLimits = { maxOldGenerationSizeMb: this.#limits.memoryMiB };
-      const worker = this.#idle.pop() ?? new WorkerThread('convert', { idleMs: IDLE_MS, resourceLimits });
-      try {
-        const result = await worker.call('default', job, AbortSignal.any([stop, timeout]));
-        this.#idle.push(worker);
-        return result as ConversionResult;
-      } catch (error) {
-        // A parser that has crashed is not to be trusted with another file.
-        void worker.close();
+    return this.#turns.run<ResultOf<Task> | ConversionFailure>(
+      async (): Promise<ResultOf<Task> | ConversionFailure> => {
         stop.throwIfAborted();
-        this.#logDetail(`converting a .${job.extension} file: ${errorMessage(error)}`);
-        return timeout.aborted ? this.#timedOut() : this.#crashed(error);
-      }
-    });
+        this.emit('starting');
+        const timeout = AbortSignal.timeout(this.#limits.timeoutMs);
+        const resourceLimits = { maxOldGenerationSizeMb: this.#limits.memoryMiB };
+        const worker = this.#idle.pop() ?? new WorkerThread('convert', { idleMs: IDLE_MS, resourceLimits });
+        try {
+          const result = await worker.call(task, job, AbortSignal.any([stop, timeout]));
+          this.#idle.push(worker);
+          return result as ResultOf<Task>;
+        } catch (error) {
+          // A parser that has crashed is not to be trusted with another file.
+          void worker.close();
+          stop.throwIfAborted();
+          this.#logDetail(`${task} task: ${errorMessage(error)}`);
+          return timeout.aborted ? this.#timedOut() : this.#crashed(error);
+        }
+      },
+    );
   }
 
   async close(): Promise<void> {

@@ -1,0 +1,151 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { type Document, isSameVersion } from '../folder/document.js';
+import { log, logBug } from '../support/log.js';
+import type { Converter } from '../text/convert/converter.js';
+import type { DocumentText } from '../text/document-text.js';
+import { type PageReading, withScannedPages } from '../text/scanned-pages.js';
+import type { TextStore } from './conversions/text-store.js';
+import type { DocumentSet } from './document-set.js';
+import type { OcrData } from './settings.js';
+
+/** Resting this many times as long as a page took keeps OCR under half a core, the compiler's threads included. */
+const REST_FACTOR = 1.3;
+const BUSY_PAUSE_MS = 500;
+const MAX_TRIES = 2;
+
+/** The pages of one content that are still to be read, and the documents that have that content. */
+interface Scan {
+  readonly documents: Map<string, Document>;
+  readonly pages: number[];
+  tries: number;
+}
+
+/** Reads scanned pages in the background, one at a time, and puts what it has read into their documents' text. */
+export class Ocr extends EventEmitter<{ read: [ids: string[]] }> {
+  /** While this says true, other work goes first. */
+  mustWait = (): boolean => false;
+  /** Why OCR has stopped for good. */
+  failure: string | undefined;
+  readonly #store: TextStore;
+  readonly #documents: DocumentSet;
+  readonly #converter: Converter;
+  readonly #data: OcrData | undefined;
+  readonly #scans = new Map<string, Scan>();
+  readonly #closing = new AbortController();
+  #isRunning = false;
+
+  /** Without `data`, OCR is off. */
+  constructor(store: TextStore, documents: DocumentSet, converter: Converter, data: OcrData | undefined) {
+    super();
+    this.#store = store;
+    this.#documents = documents;
+    this.#converter = converter;
+    this.#data = data;
+  }
+
+  /** How many pages are left, in the documents whose text has been asked for. */
+  get pending(): number {
+    this.#dropGoneDocuments();
+    return [...this.#scans.values()].reduce((sum, { pages }) => sum + pages.length, 0);
+  }
+
+  /** The text with what has been read so far, and a `state` that changes whenever that text does. Queues the rest. */
+  async complete(
+    document: Document,
+    key: string,
+    converted: DocumentText,
+  ): Promise<{ content: DocumentText; state: string }> {
+    const data = this.#data;
+    if (!data) return { content: withScannedPages(converted, () => 'off'), state: 'off' };
+    const read = await this.#store.getOcr(key, data.id);
+    const unread = (converted.scannedPages ?? []).filter((page) => read[page] === undefined);
+    if (unread.length > 0 && !this.failure) this.#enqueue(document, key, unread, data);
+
+    const unreadState = this.failure ? 'failed' : 'waiting';
+    const readingOf = (page: number): PageReading => {
+      const text = read[page];
+      if (text === undefined) return unreadState;
+      return text === null ? 'failed' : { text };
+    };
+    return {
+      content: withScannedPages(converted, readingOf),
+      state: `${data.id}-${unread.length}-${unreadState}`,
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#converter.close();
+  }
+
+  #enqueue(document: Document, key: string, pages: number[], data: OcrData): void {
+    const scan = this.#scans.get(key) ?? { documents: new Map(), pages, tries: 0 };
+    scan.documents.set(document.id, document);
+    this.#scans.set(key, scan);
+    if (this.#isRunning) return;
+    this.#isRunning = true;
+    this.#work(data).catch((error: unknown) => {
+      if (!this.#closing.signal.aborted) logBug(error);
+    });
+  }
+
+  async #work(data: OcrData): Promise<void> {
+    const rest = (ms: number): Promise<void> => delay(ms, undefined, { signal: this.#closing.signal });
+    while (this.pending > 0) {
+      if (this.mustWait()) {
+        await rest(BUSY_PAUSE_MS);
+        continue;
+      }
+      const [key, scan] = this.#scans.entries().next().value as [string, Scan];
+      const started = performance.now();
+      await this.#readNextPage(key, scan, data);
+      await rest(REST_FACTOR * (performance.now() - started));
+    }
+    this.#isRunning = false;
+  }
+
+  async #readNextPage(key: string, scan: Scan, data: OcrData): Promise<void> {
+    const [document] = [...scan.documents.values()] as [Document];
+    const page = scan.pages[0] as number;
+    const file = await this.#documents.read(document.id, 'background').catch(() => undefined);
+    if (!file || !isSameVersion(file.document, document)) {
+      // It is queued again when its text is next asked for.
+      scan.documents.delete(document.id);
+      return void this.emit('read', []);
+    }
+
+    const result = await this.#converter.run('recognise', { bytes: file.bytes, page, dataPath: data.path });
+    if ('problem' in result) {
+      if (result.problem === 'usage' || result.problem === 'unavailable') return this.#stop(result.problem);
+      scan.tries++;
+      if (scan.tries < MAX_TRIES) return;
+    }
+    const read = await this.#store.getOcr(key, data.id);
+    await this.#store.putOcr(key, data.id, { ...read, [page]: 'text' in result ? result.text : null });
+    scan.pages.shift();
+    scan.tries = 0;
+    this.emit('read', [...scan.documents.keys()]);
+  }
+
+  #stop(problem: 'usage' | 'unavailable'): void {
+    this.failure =
+      problem === 'usage'
+        ? 'OCR has stopped: its language data is unusable. Give --ocr-data a Tesseract .traineddata file.'
+        : 'OCR has stopped: its engine did not start. Restart the server; if it lasts, reinstall docs-mcp.';
+    log(this.failure);
+    const ids = [...this.#scans.values()].flatMap(({ documents }) => [...documents.keys()]);
+    this.#scans.clear();
+    this.emit('read', ids);
+  }
+
+  #dropGoneDocuments(): void {
+    for (const [key, { documents, pages }] of this.#scans) {
+      for (const [id, document] of documents) {
+        const current = this.#documents.get(id);
+        if (!current || !isSameVersion(current, document)) documents.delete(id);
+      }
+      if (documents.size === 0 || pages.length === 0) this.#scans.delete(key);
+    }
+  }
+}

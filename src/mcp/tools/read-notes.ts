@@ -1,0 +1,41 @@
+// What read_document says about a part of a text, in its second block.
+import { clip, count } from '../../support/format.js';
+import { describeOutline } from '../../text/describe-outline.js';
+import type { DocumentText } from '../../text/document-text.js';
+import type { Span } from '../../text/find-span.js';
+import type { Outline } from '../../text/outline.js';
+import { headerAt } from '../../text/tables.js';
+
+/** Rows mean little without the names of their columns. */
+export function headerNote(id: string, text: string, { start }: Span, budget: number): string {
+  const header = start > 0 ? headerAt(id, text, start) : undefined;
+  if (!header || header.start >= start) return '';
+  return `\n[The table's header row:]\n${clip(text.slice(header.start, header.end).trimEnd(), budget)}`;
+}
+
+/** A search hit's lines stop where the section's first subsection starts. */
+export function subsectionsNote({ headings, lines }: Outline, { start, end }: Span): string {
+  const last = headings.findLast((heading) => heading.start < end);
+  const goesOn = last && last.start >= start && last.end > end && headings.some((next) => next.start === end);
+  return goesOn ? `\n[Its subsections follow, in lines ${lines.covering(end, last.end).join('-')}.]` : '';
+}
+
+export function overviewOf(
+  { pageStarts, pageKind = 'page' }: DocumentText,
+  outline: Outline,
+  span: Span,
+  budget: number,
+): string {
+  const { headings, lines, frontMatter } = outline;
+  const facts = [
+    frontMatter.title && `\nTitle: ${outline.title}`,
+    frontMatter.tags.length > 0 && `\nTags: ${frontMatter.tags.join(', ')}`,
+    pageStarts && `\n${count(pageStarts.length, pageKind)}: pass page to read one.`,
+  ]
+    .filter((fact) => fact && fact.length < budget / 4)
+    .join('');
+  const intro = '\nOutline (pass section, or start_line and end_line):\n';
+  const inside = headings.filter(({ start }) => start >= span.start && start < span.end);
+  const described = describeOutline(inside, lines, budget - facts.length - intro.length);
+  return facts + (described && intro + described);
+}

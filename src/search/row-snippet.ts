@@ -1,0 +1,43 @@
+import { clip } from '../support/format.js';
+import type { Span } from '../text/find-span.js';
+import { headerAt, type Row, rowsIn } from '../text/tables.js';
+import { holdsPhrases, type Query } from './query.js';
+import { findMatches, type Snippet } from './snippet.js';
+
+const MAX_ROW_LENGTH = 2000;
+
+/** The row of a table that matches best, whole and with its column names. Nothing when no row does. */
+export function rowSnippet(
+  id: string,
+  text: string,
+  { start, end }: Span,
+  query: Query,
+): { snippet: Snippet; rows: Span } | undefined {
+  const wanted = new Set(query.terms);
+  let best: Row[] = [];
+  let bestScore = 0;
+  for (const row of rowsIn(id, text, start, end)) {
+    const line = row.cells.join(' | ').replace(/\s+/g, ' ');
+    const terms = new Set(findMatches(line, wanted).flatMap((match) => match.terms));
+    const score = terms.size > 0 && holdsPhrases(line, query.phrases) ? terms.size : 0;
+    if (score > bestScore) best = [];
+    bestScore = Math.max(score, bestScore);
+    if (score > 0 && score === bestScore) best.push(row);
+  }
+  const [first] = best;
+  const header = first && headerAt(id, text, first.start);
+  if (!header || header.start >= first.start) return undefined;
+
+  const named = first.cells.flatMap((cell, column) => {
+    const name = header.cells[column]?.trim();
+    if (cell.trim() === '') return [];
+    return name ? `${name}: ${cell}` : cell;
+  });
+  const others = best.length > 1 ? ` (the first of ${best.length} such rows in these lines)` : '';
+  const shown = clip(named.join(' | ').replace(/\s+/g, ' '), MAX_ROW_LENGTH);
+  const matches = findMatches(shown, wanted).map((match) => [match.start, match.end] as const);
+  return {
+    snippet: { text: shown + others, matches },
+    rows: { start: first.start, end: (best.at(-1) as Row).end },
+  };
+}

@@ -1,0 +1,102 @@
+import Papa from 'papaparse';
+import { extensionOf } from './file-types.js';
+
+/** A row of a table, and where it stands in the text. */
+export interface Row {
+  readonly cells: readonly string[];
+  readonly start: number;
+  readonly end: number;
+}
+
+const DELIMITERS = [',', ';', '\t', '|'];
+/** How far from an offset a row or a header is looked for, so that a huge file costs no more than a small one. */
+const WINDOW = 64 * 1024;
+/** Exports often have a title, a date and an empty row above the header. */
+const MAX_ROWS_ABOVE_HEADER = 20;
+const MARKDOWN_RULE = /^\|[ :|-]*-[ :|-]*$/;
+
+export function isDelimited(id: string): boolean {
+  return /^(csv|tsv|tab)$/.test(extensionOf(id));
+}
+
+/** The header of the table that holds `offset`: of a CSV or TSV file, or of a Markdown table. */
+export function headerAt(id: string, text: string, offset: number): Row | undefined {
+  return isDelimited(id) ? delimitedHeader(text).header : markdownHeader(text, offset);
+}
+
+/** The rows that touch a span of the text. A quoted cell can make a row longer than one line. */
+export function rowsIn(id: string, text: string, start: number, end: number): Row[] {
+  if (!isDelimited(id)) return markdownRows(text, start, end);
+  const from = start <= WINDOW ? 0 : lineStart(text, start - WINDOW);
+  const rows = parseRows(text, from, end + WINDOW, delimitedHeader(text).delimiter);
+  return rows.filter((row) => row.end > start && row.start < end);
+}
+
+/** The first row that is nearly as full as the fullest, under the delimiter that splits the rows most evenly. */
+function delimitedHeader(text: string): { header: Row | undefined; delimiter: string } {
+  let best = { rows: [] as Row[], delimiter: ',', evenness: 0 };
+  for (const delimiter of DELIMITERS) {
+    const rows = parseRows(text, 0, WINDOW, delimiter, MAX_ROWS_ABOVE_HEADER);
+    const widths = rows.map(({ cells }) => cells.length);
+    const usual = widths.toSorted((a, b) => a - b)[Math.floor(widths.length / 2)] ?? 0;
+    const evenRows = widths.filter((width) => width === usual).length;
+    // Rows count before columns, since decimal commas can split a row into more pieces than its semicolons do.
+    const evenness = (usual > 1 ? evenRows : 0) + Math.min(usual, 99) / 100;
+    if (evenness > best.evenness) best = { rows, delimiter, evenness };
+  }
+  const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !== '').length;
+  const most = Math.max(...best.rows.map(filled));
+  const header = best.rows.find((row) => filled(row) > most / 2);
+  return { header, delimiter: best.delimiter };
+}
+
+function parseRows(
+  text: string,
+  from: number,
+  to: number,
+  delimiter: string,
+  most = Number.POSITIVE_INFINITY,
+): Row[] {
+  const rows: Row[] = [];
+  Papa.parse<string[]>(text.slice(from, to), {
+    delimiter,
+    step: ({ data, meta }, parser) => {
+      rows.push({ cells: data, start: rows.at(-1)?.end ?? from, end: from + meta.cursor });
+      if (rows.length >= most) parser.abort();
+    },
+  });
+  return rows;
+}
+
+function markdownHeader(text: string, offset: number): Row | undefined {
+  let start = lineStart(text, offset);
+  if (text[start] !== '|') return undefined;
+  while (start > 0 && text[lineStart(text, start - 1)] === '|') start = lineStart(text, start - 1);
+  const [header] = markdownRows(text, start, start + 1);
+  const rule = header && text.slice(header.end, lineEnd(text, header.end)).trimEnd();
+  return rule && MARKDOWN_RULE.test(rule) ? header : undefined;
+}
+
+function markdownRows(text: string, from: number, to: number): Row[] {
+  const rows: Row[] = [];
+  for (let start = lineStart(text, from); start < Math.min(to, text.length); start = lineEnd(text, start)) {
+    if (text[start] !== '|') continue;
+    const end = lineEnd(text, start);
+    const cells = text
+      .slice(start, end)
+      .trimEnd()
+      .split(/(?<!\\)\|/)
+      .slice(1, -1);
+    rows.push({ cells: cells.map((cell) => cell.trim()), start, end });
+  }
+  return rows;
+}
+
+function lineStart(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+}
+
+/** Past its line break. */
+function lineEnd(text: string, offset: number): number {
+  return text.indexOf('\n', offset) + 1 || text.length;
+}
