@@ -72,12 +72,15 @@ export function readFloats(write: (address: number) => unknown): Float32Array {
   return new Float32Array(pdfium.pdfium.HEAPU8.buffer, RESULTS, 16);
 }
 
-/** Calls a function that writes UTF-16 and returns its size: once to learn the size, once for the text. */
-export function readString(write: (address: number, size: number) => number): string {
+/** Calls a function that writes a string and returns its size: once to learn the size, once for the text. */
+export function readString(
+  write: (address: number, size: number) => number,
+  encoding: 'utf16le' | 'utf8' = 'utf16le',
+): string {
   const size = write(0, 0);
   if (size <= 2) return '';
   return withMemory(size, (address) => {
     write(address, size);
-    return Buffer.from(pdfium.pdfium.HEAPU8.buffer, address, size - 2).toString('utf16le');
+    return Buffer.from(pdfium.pdfium.HEAPU8.buffer, address, size).toString(encoding).slice(0, -1);
   });
 }
