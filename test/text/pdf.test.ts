@@ -58,6 +58,11 @@ test.each([
   ['struck text', `${at(72, 700, '3014 days')} 72 703 m 83 703 l S`, '~~30~~14 days'],
   ['a drawn underscore', `${at(72, 700, 'max') + at(96, 700, 'size')} 91.5 700 m 95.5 700 l S`, 'max_size'],
   ['underlined text', `${at(72, 700, '3014 days')} 72 699 m 83 699 l S`, '3014 days'],
+  [
+    'headings to the left of their numbers',
+    `${at(72, 700, 'In') + at(150, 700, 'Out') + at(140, 686, '1') + at(218, 686, '2') + at(218, 672, '3')}`,
+    '| In | Out |\n|---|---|\n| 1 | 2 |\n|  | 3 |',
+  ],
   ['a table drawn by row', BY_ROW, TABLE],
   ['a table drawn by column', BY_COLUMN, TABLE],
   ['a table on its side', `0 1 -1 0 792 0 cm 1 0 0 1 0 -200 cm ${BY_ROW}`, TABLE],
@@ -108,6 +113,7 @@ test.each([
     mapped('あいうえおかきく', column(300, 'abcd') + column(285, 'efgh')),
     'あいうえ\nおかきく',
   ],
+  ['a range in Arabic', mapped('من3-5', at(72, 700, 'edc') + at(94, 700, 'ba')), 'من 3-5'],
   ['a symbol font', mapped('50\uf06dg', at(72, 700, 'abcd'), 'ABCDEF+SymbolMT'), '50µg'],
   ['a private character', mapped('50\ue123g', at(72, 700, 'abcd')), /^50\ufffdg\n\n\[.*page 1 and image/],
   [

@@ -108,3 +108,8 @@ function readStyle(textPage: number, index: number, object: number): Style & { a
     isInvisible: pdfium.FPDFTextObj_GetTextRenderMode(object) === INVISIBLE_MODE,
   };
 }
+
+/** In units of the font's size. */
+export function gapBetween(previous: Glyph, glyph: Glyph): number {
+  return (glyph.left - previous.right) / Math.max(glyph.style.size, previous.style.size);
+}

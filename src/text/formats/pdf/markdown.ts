@@ -68,6 +68,7 @@ function headingLevel(rows: readonly Row[], text: string, bodySize: number): num
   const first = rows[0] as Row;
   const isShort = rows.length <= 3 && text.length <= MAX_HEADING_LENGTH;
   if (!isShort || first.spans[0]?.order === undefined || !/\p{L}{2}/u.test(text)) return 0;
+  if (/^[•◦▪‣●–-] /.test(text)) return 0;
   const scale = first.size / bodySize;
   if (scale >= 1.5) return 1;
   if (/[.,;]$/.test(text)) return 0;

@@ -62,7 +62,11 @@ function layOut(glyphs: readonly Glyph[], rules: readonly Box[], inserts: readon
     const turned = rules.map((rule) => turn(rule, angle));
     const extras = index === 0 ? inserts.map((insert) => toSpan(insert, angle)) : [];
     const hasNoHeadings = index > 0 || group.every(({ style }) => style.isInvisible);
-    return toColumns(toSpans(group, turned), extras).map((rows) => ({ rows, rules: turned, hasNoHeadings }));
+    return toColumns(toSpans(group, turned), extras, turned).map((rows) => ({
+      rows,
+      rules: turned,
+      hasNoHeadings,
+    }));
   });
 }
 

@@ -49,15 +49,19 @@ export function inReadingOrder(pieces: readonly string[]): string {
 
 function reverseRuns(pieces: readonly string[], pattern: RegExp, prepare = (run: string[]) => run): string[] {
   const result = [...pieces];
-  for (const { index, 0: kinds } of pieces.map(kindOf).join('').matchAll(pattern)) {
+  const isArabic = pieces.some((piece) => /\p{Script=Arabic}/u.test(piece));
+  const allKinds = pieces.map((piece) => kindOf(piece, isArabic)).join('');
+  for (const { index, 0: kinds } of allKinds.matchAll(pattern)) {
     const run = prepare(pieces.slice(index, index + kinds.length)).reverse();
     for (const [offset, piece] of run.entries()) result[index + offset] = piece;
   }
   return result;
 }
 
-function kindOf(piece: string): string {
+function kindOf(piece: string, isArabic: boolean): string {
   if (/\p{N}/u.test(piece)) return 'N';
+  // Among Arabic words a sign is no part of a number: 3-5 is shown as 5-3.
+  if (isArabic && /[-+%٪\p{Sc}°]/u.test(piece)) return ' ';
   if (/[.,:/+\-٫٬]/.test(piece)) return '.';
   if (/[%\p{Sc}°]/u.test(piece)) return '%';
   if (RIGHT_TO_LEFT.test(piece)) return 'R';

@@ -1,4 +1,13 @@
-import { boxAround, type Row, type Span, sharedHeight, sharedWidth, splitRuns, widthOf } from './geometry.js';
+import {
+  type Box,
+  boxAround,
+  type Row,
+  type Span,
+  sharedHeight,
+  sharedWidth,
+  splitRuns,
+  widthOf,
+} from './geometry.js';
 
 /** What starts an item of a list, or a box to tick. */
 export const MARKER = /^(?:[•◦▪■●○‣·*☐☑☒✓✔]|\[[x ]\]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)])(?= |$)/;
@@ -11,12 +20,14 @@ const MAX_SPANS_TO_COMPARE = 400;
  * Splits a page into columns of rows. A file draws one column after another, but may draw the parts of a table
  * or a form in any order. So drawing order decides between columns, and position decides within one.
  */
-export function toColumns(spans: readonly Span[], extras: readonly Span[]): Row[][] {
+export function toColumns(spans: readonly Span[], extras: readonly Span[], rules: readonly Box[]): Row[][] {
   const downwardRuns = splitRuns(spans, (span, previous) => span.bottom > previous.bottom - span.size);
   const columns: Span[][] = [];
   for (const run of downwardRuns) {
     const column = columns.at(-1);
-    if (!column || startsColumn(run, column.slice(-MAX_SPANS_TO_COMPARE))) columns.push(run);
+    const recent = column?.slice(-MAX_SPANS_TO_COMPARE) ?? [];
+    if (!column || (startsColumn(run, recent) && !isNextCell(run[0] as Span, recent.at(-1) as Span, rules)))
+      columns.push(run);
     else for (const span of run) column.push(span);
   }
   if (columns.length === 0) columns.push([]);
@@ -30,7 +41,15 @@ function startsColumn(run: readonly Span[], column: readonly Span[]): boolean {
   const first = run[0] as Span;
   const jump = ((column.at(-1) as Span).bottom - first.bottom) / first.size;
   const lines = Math.max(countProseBeside(head, column), countProseBeside(column, head));
-  return lines >= (jump > COLUMN_JUMP ? 2 : 4);
+  return lines >= (jump > COLUMN_JUMP ? 3 : 4);
+}
+
+/** Whether a border runs between two spans, and another on the far side of the earlier one. */
+function isNextCell(span: Span, previous: Span, rules: readonly Box[]): boolean {
+  const borders = rules.filter((rule) => sharedHeight(rule, span) > span.size / 2);
+  const hasBorder = (from: number, to: number): boolean =>
+    borders.some(({ left }) => left > from && left < to);
+  return hasBorder(-Infinity, previous.left) && hasBorder(previous.right, span.left);
 }
 
 /** Counts the lines of paragraphs that have one of `others` at their side. */

@@ -20,7 +20,7 @@ export function findColumns(rows: readonly Row[]): Column[] {
   return columns;
 }
 
-/** A heading may be centred over numbers that are set to the right, so that the two don't overlap. */
+/** A heading may be centred or set to the left over numbers that are set to the right, so that the two don't overlap. */
 export function mergeHalves(
   found: readonly Column[],
   rows: readonly Row[],
@@ -29,21 +29,18 @@ export function mergeHalves(
   const header = new Set(rows[0]?.spans);
   const rowOf = new Map(rows.flatMap((row) => row.spans.map((span) => [span, row] as const)));
   const isHeaded = ({ spans }: Column): boolean => spans.some((span) => header.has(span));
-  const isOnlyHeading = ({ spans }: Column): boolean => spans.every((span) => header.has(span));
   const areHalves = (a: Column, b: Column): boolean => {
     if (borders.some((border) => border.right >= a.right - 1 && border.left <= b.left + 1)) return false;
     const taken = new Set(a.spans.map((span) => rowOf.get(span)));
     if (b.spans.some((span) => taken.has(rowOf.get(span)))) return false;
-    if (isHeaded(a) && isHeaded(b)) return false;
-    return borders.length > 0 || isOnlyHeading(a) || isOnlyHeading(b);
+    return isHeaded(a) !== isHeaded(b) || (!isHeaded(a) && borders.length > 0);
   };
-  const columns = [...found];
-  const pairs = found.slice(1).map((right, index) => [found[index] as Column, right] as const);
-  // The closest neighbours come first.
-  for (const [left, right] of pairs.sort((a, b) => sharedWidth(...b) - sharedWidth(...a))) {
-    const index = columns.indexOf(left);
-    if (index < 0 || columns[index + 1] !== right || !areHalves(left, right)) continue;
-    columns.splice(index, 2, { ...boxAround([left, right]), spans: [...left.spans, ...right.spans] });
+  // From the right, as the first column often has no heading of its own.
+  const columns: Column[] = [];
+  for (const left of found.toReversed()) {
+    const right = columns[0];
+    if (!right || !areHalves(left, right)) columns.unshift(left);
+    else columns[0] = { ...boxAround([left, right]), spans: [...left.spans, ...right.spans] };
   }
   return columns;
 }
@@ -55,8 +52,10 @@ export function linesUp(columns: readonly Column[], rows: readonly Row[]): boole
   let aligned = 0;
   let stray = 0;
   for (const { spans } of columns.slice(1)) {
-    for (const span of spans) {
-      if (spans.some((other) => other !== span && isAligned(span, other))) aligned++;
+    for (const [index, span] of spans.entries()) {
+      // Among many lines some align by chance, so only a few are compared.
+      const nearby = spans.slice(Math.max(0, index - 2), index + 3);
+      if (nearby.some((other) => other !== span && isAligned(span, other))) aligned++;
       else if (!header.has(span) && /^\p{L}/u.test(span.text)) stray++;
     }
   }
