@@ -27,6 +27,7 @@ const { metafile } = await build({
     main: 'src/cli/main.ts',
     'convert-worker': 'src/text/convert/worker.ts',
     'analyse-worker': 'src/search/keyword/analyse-worker.ts',
+    'grep-worker': 'src/search/grep/worker.ts',
     'search-worker': 'src/search/keyword/worker.ts',
   },
   outdir: 'dist/lib',

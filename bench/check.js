@@ -1,8 +1,19 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { BIN } from '../test/support/session.ts';
-import { medianOver, range, row } from './measure.js';
+import { median, range, row, time } from './measure.js';
 
 export async function check({ corpus }) {
-  const ms = await medianOver(range(3), () => execFileSync(process.execPath, [BIN, 'check', corpus]));
-  return [row('`docs-mcp check`, every document read', ms / 1000, 's', { atMost: 10 })];
+  const run = (...flags) => time(() => spawnSync(process.execPath, [BIN, 'check', corpus, ...flags]));
+  const [plain, withLinks] = [[], []];
+  for (const _ of range(3)) {
+    plain.push((await run()) / 1000);
+    withLinks.push((await run('--links')) / 1000);
+  }
+  return [
+    row('`docs-mcp check`, every document read', median(plain), 's', { atMost: 10 }),
+    row('The same with `--links`', median(withLinks), 's', {
+      against: ['without', median(plain)],
+      atMost: 1.5,
+    }),
+  ];
 }

@@ -8,11 +8,12 @@ import { check } from './check.js';
 import { copies, filesIn, generateCorpus } from './corpus.js';
 import { formats } from './formats.js';
 import { freshness } from './freshness.js';
+import { grep } from './grep.js';
 import { http } from './http.js';
 import { peer } from './peer.js';
 import { relevance, search } from './search.js';
 
-const SUITES = { peer, freshness, search, relevance, formats, check, http };
+const SUITES = { peer, freshness, search, relevance, grep, formats, check, http };
 const MAX_MINUTES = 30;
 
 const { values, positionals } = parseArgs({

@@ -24,6 +24,8 @@ export class DocumentCheck {
   /** The documents that have scanned pages. */
   readonly scans: string[] = [];
   sample: Sample | undefined;
+  /** Called with each text file that has been read. */
+  onText: ((id: string, text: string) => void) | undefined;
   readonly #connection: Connection;
   readonly #listing: Listing;
   readonly #disk: Library | undefined;
@@ -54,6 +56,7 @@ export class DocumentCheck {
       else findings.error(file.message, id);
       return;
     }
+    if (file.text !== undefined) this.onText?.(id, file.text);
     const mismatch = this.#differsFromListing(id, file) ?? (await this.#differsFromDisk(id, file));
     if (mismatch) findings.error(`${mismatch} ${SERVER_FAULT}`, id);
 

@@ -6,6 +6,7 @@ export type CheckName =
   | 'completion'
   | 'unknown id'
   | 'documents'
+  | 'links'
   | 'search'
   | 'notifications'
   | 'stdout';
@@ -14,6 +15,7 @@ export interface Finding {
   readonly check: CheckName;
   readonly severity: 'error' | 'warning';
   readonly document?: string | undefined;
+  readonly line?: number | undefined;
   /** What is wrong, and the remedy. */
   readonly message: string;
 }
@@ -40,7 +42,7 @@ export interface Report {
 
 /** Where one check puts what it finds. */
 export interface Findings {
-  error(message: string, document?: string): void;
+  error(message: string, document?: string, line?: number): void;
   warning(message: string, document?: string): void;
 }
 

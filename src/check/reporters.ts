@@ -2,7 +2,8 @@ import { printable } from '../support/format.js';
 import type { CheckResult, Finding, Report } from './report.js';
 
 /** One line that names the document once. */
-export function describeFinding({ document, message }: Finding): string {
+export function describeFinding({ document, line, message }: Finding): string {
+  if (line !== undefined) return printable(`${document}:${line}: ${message}`);
   const isNamed = document === undefined || message.includes(JSON.stringify(document));
   return printable(isNamed ? message : `${document}: ${message}`);
 }
@@ -39,7 +40,8 @@ export function toAnnotation(finding: Finding, file: string | undefined): string
   const escapeData = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
   const place =
     file === undefined ? '' : `file=${printable(escapeData(file)).replace(/[:,]/g, encodeURIComponent)},`;
-  return `::${finding.severity} ${place}title=docs-mcp check::${escapeData(describeFinding(finding))}`;
+  const line = file === undefined || finding.line === undefined ? '' : `line=${finding.line},`;
+  return `::${finding.severity} ${place}${line}title=docs-mcp check::${escapeData(describeFinding(finding))}`;
 }
 
 function xml(text: string): string {

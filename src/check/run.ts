@@ -5,6 +5,7 @@ import { count, formatNumber } from '../support/format.js';
 import { type Address, Connection } from './connection.js';
 import { DocumentCheck } from './documents.js';
 import { checkExpectations, type Expectations } from './expectations.js';
+import { LinkCheck } from './links.js';
 import { checkListing, type Listing } from './listing.js';
 import { checkNotifications } from './notifications.js';
 import {
@@ -29,6 +30,7 @@ export type Target = LocalTarget | Extract<Address, { url: URL }>;
 
 export interface CheckOptions extends Expectations {
   readonly strict: boolean;
+  readonly links?: boolean | undefined;
   readonly timeoutMs: number;
   readonly onProgress: (message: string) => void;
 }
@@ -68,6 +70,8 @@ export async function runCheck(target: Target, options: CheckOptions): Promise<R
     const { ids } = listing;
     const reading = new DocumentCheck(main, listing, disk);
     documents = reading;
+    const links = options.links ? new LinkCheck() : undefined;
+    reading.onText = links && ((id, text) => links.note(id, text));
     await recorder.run('expectations', (findings) => checkExpectations(ids, options, findings));
     await recorder.run('completion', (findings) =>
       ids[0] ? checkCompletion(main, ids[0], findings) : 'there are no documents',
@@ -78,6 +82,7 @@ export async function runCheck(target: Target, options: CheckOptions): Promise<R
         options.onProgress(`Read ${formatNumber(done)} of ${count(ids.length, 'document')}`),
       ),
     );
+    if (links) await recorder.run('links', (findings) => links.run(main, ids, disk?.roots() ?? [], findings));
     await recorder.run('search', async (findings) => {
       if (local?.settings.search === false) return 'search is off';
       if (!reading.sample) return 'no document holds a word to search for';

@@ -17,6 +17,7 @@ interface Options extends ServeOptions {
   readonly url?: string;
   readonly expect: readonly string[];
   readonly forbid: readonly string[];
+  readonly links?: boolean;
   readonly strict?: boolean;
   readonly timeout: string;
   readonly json?: boolean;
@@ -35,11 +36,11 @@ export async function check(folders: string[], options: Options, command: Comman
   }
 
   const progress = new Progress();
-  const { expect, strict = false } = options;
+  const { expect, links, strict = false } = options;
   const forbid = options.forbid.flatMap((glob) => [glob, ...asIdGlobs(glob, roots)]);
   const onProgress = (message: string): void => progress.show(message);
-  const report = await runCheck(target, { expect, forbid, strict, timeoutMs, onProgress }).finally(() =>
-    progress.clear(),
+  const report = await runCheck(target, { expect, forbid, links, strict, timeoutMs, onProgress }).finally(
+    () => progress.clear(),
   );
 
   if (options.json) printJson(report);

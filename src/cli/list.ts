@@ -1,13 +1,16 @@
 import { describeDocument } from '../library/describe.js';
 import type { Library, SkipReason } from '../library/library.js';
+import type { Filters } from '../links/filters.js';
+import type { Parts } from '../mcp/context.js';
 import { DocsError } from '../support/errors.js';
 import { formatBytes, printable } from '../support/format.js';
 import { log } from '../support/log.js';
+import { filterAll } from './filter.js';
 import { type ServeOptions, settingsFrom } from './options.js';
 import { paint, printJson, printLines } from './terminal.js';
 import { withParts } from './with-parts.js';
 
-interface Options extends ServeOptions {
+interface Options extends ServeOptions, Filters {
   readonly skipped?: boolean;
   readonly json?: boolean;
 }
@@ -31,14 +34,16 @@ const SKIP_RULES: Record<SkipReason, string> = {
 };
 
 export async function list(folders: string[], options: Options): Promise<void> {
-  await withParts(await settingsFrom(folders, options), ({ library }) =>
-    options.skipped ? listSkipped(library, options) : listServed(library, options),
+  await withParts(await settingsFrom(folders, options), (parts) =>
+    options.skipped ? listSkipped(parts.library, options) : listServed(parts, options),
   );
 }
 
-async function listServed(library: Library, { json }: Options): Promise<void> {
-  const documents = await library.list();
-  if (json) printJson(documents.map((document) => ({ id: document.id, ...describeDocument(document) })));
+async function listServed(parts: Parts, options: Options): Promise<void> {
+  const all = await parts.library.list();
+  const documents = await filterAll(parts, all, options);
+  if (options.json)
+    printJson(documents.map((document) => ({ id: document.id, ...describeDocument(document) })));
   else if (!process.stdout.isTTY) printLines(documents.map(({ id }) => printable(id)));
   else {
     printLines(
@@ -48,6 +53,8 @@ async function listServed(library: Library, { json }: Options): Promise<void> {
       }),
     );
   }
+  if (documents.length === 0 && all.length > 0)
+    throw new DocsError('not-found', 'No documents match. Try fewer filters.');
   if (documents.length === 0) {
     throw new DocsError(
       'not-found',

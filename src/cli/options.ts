@@ -20,6 +20,15 @@ export function integer(min: number, max: number = MAX_NUMBER): (value: string) 
   };
 }
 
+/** `10`, `10-20` or `10-`. */
+export function lineRange(value: string): { firstLine: number; lastLine: number | undefined } {
+  const [, first, dash, last] = /^([1-9]\d*)(-)?(\d+)?$/.exec(value) ?? [];
+  if (first === undefined)
+    throw new InvalidArgumentError('Give a line or a range, such as 10, 10-20 or 10-.');
+  const end = dash ? last : first;
+  return { firstLine: Number(first), lastLine: end === undefined ? undefined : Number(end) };
+}
+
 export function repeatable(flags: string, description: string): Option {
   return new Option(flags, `${description} (repeatable)`)
     .default([])

@@ -1,7 +1,15 @@
 import { Argument, Command, Option } from 'commander';
 import { VERSION } from '../support/package.js';
 import { HOST_NAMES } from './config/host-names.js';
-import { addOptions, cacheOption, folderOptions, integer, repeatable, serveOptions } from './options.js';
+import {
+  addOptions,
+  cacheOption,
+  folderOptions,
+  integer,
+  lineRange,
+  repeatable,
+  serveOptions,
+} from './options.js';
 import { serve } from './serve.js';
 
 const FOLDERS = 'a folder, or name=folder';
@@ -15,6 +23,7 @@ Examples:
   docs-mcp list ./notes --skipped          see why a file is missing
   docs-mcp read report.pdf ./notes --text  print a document's text
   docs-mcp search "how do refunds work"    search the current folder
+  docs-mcp grep ERR-42 ./notes             print every line that holds it
 
 Exit codes: 0 fine, 1 a check failed or nothing was found, 2 bad usage or an unusable folder.`;
 
@@ -63,6 +72,7 @@ export function createProgram(): Command {
     .option('--url <url>', 'test a deployed server instead, with the token in DOCS_MCP_TOKEN')
     .addOption(repeatable('--expect <id or glob>', 'fail unless it is served'))
     .addOption(repeatable('--forbid <glob>', 'fail if it is served'))
+    .option('--links', 'fail on links, anchors and images that lead nowhere')
     .option('--strict', 'fail on warnings too')
     .option('--timeout <duration>', 'limit for the whole run: seconds, or with a unit (500ms, 2m)', '300')
     .option('--json', 'print the report as JSON')
@@ -73,25 +83,43 @@ export function createProgram(): Command {
 
   add('list', 'list the documents that are served', './notes --skipped')
     .argument('[folder...]', `${FOLDERS} (default: .)`)
+    .option('--tag <tag>', 'only documents with this tag')
+    .option('--where <key=value>', 'only documents with this property in their front matter')
+    .option('--links-to <document>', 'only documents that link to this one')
     .option('--skipped', 'list what is left out instead, with the rule that hid it')
     .option('--json', 'print JSON')
     .action(async (folders, options) => (await import('./list.js')).list(folders, options));
 
   add('read', 'print a document as a client gets it', 'report.pdf ./notes --text')
-    .argument('<id>', 'its path in the folder')
+    .argument('<id>', 'its path in the folder, or a file name, [[link]], link#heading or pasted hit')
     .argument('[folder...]', `${FOLDERS} (default: .)`)
     .option('--text', 'print its readable text, converting PDF, Office and the like')
+    .option('--section <heading>', 'print only this section of its text')
+    .option('--page <n>', 'print only this page, slide or sheet', integer(1))
+    .option('--lines <first-last>', 'print only these lines', lineRange)
     .action(async (id, folders, options) => (await import('./read.js')).read(id, folders, options));
 
   add('search', 'search the documents', '"how do refunds work" ./notes --path guides')
     .argument('<query>', 'keywords, a question or an "exact phrase"')
     .argument('[folder...]', `${FOLDERS} (default: .)`)
     .option('--path <folder or glob>', 'search only there')
-    .option('--tag <tag>', 'search only documents with this front-matter tag')
+    .option('--tag <tag>', 'search only documents with this tag')
     .option('--limit <n>', 'most hits, up to 20 (default: 8)', integer(1, 20))
     .addOption(cacheOption())
     .option('--json', 'print JSON')
     .action(async (query, folders, options) => (await import('./search.js')).search(query, folders, options));
+
+  add('grep', 'print every matching line, in PDF, Office and mail too', '"ERR-42" ./notes --files-only')
+    .argument('<pattern>', 'text to find; put -- before one that starts with a dash')
+    .argument('[folder...]', `${FOLDERS} (default: .)`)
+    .option('--regex', 'the pattern is a JavaScript regular expression')
+    .option('--case-sensitive', 'tell upper case from lower')
+    .option('--path <folder or glob>', 'look only there')
+    .option('--tag <tag>', 'look only in documents with this tag')
+    .option('--files-only', 'print only the ids, with counts')
+    .addOption(cacheOption())
+    .option('--json', 'print JSON')
+    .action(async (pattern, folders, options) => (await import('./grep.js')).grep(pattern, folders, options));
 
   withServing(add('config', "print the entry for a client's server list", 'claude-code ./notes > .mcp.json'))
     .addArgument(new Argument('<client>', 'the MCP client').choices(HOST_NAMES))

@@ -1,27 +1,37 @@
 import type { Library } from '../library/library.js';
+import type { ReadableText } from '../library/reader.js';
 import { parseUri } from '../library/uris.js';
 import { DocsError } from '../support/errors.js';
 import { printable, quote } from '../support/format.js';
+import { findSpan, isWhole, type Part } from '../text/find-span.js';
+import { outlineOf } from '../text/outline.js';
 import { type ServeOptions, settingsFrom } from './options.js';
 import { ocrWithProgress } from './terminal.js';
 import { withParts } from './with-parts.js';
 
 interface Options extends ServeOptions {
   readonly text?: boolean;
+  readonly section?: string;
+  readonly page?: number;
+  readonly lines?: Pick<Part, 'firstLine' | 'lastLine'>;
 }
 
 export async function read(given: string, folders: string[], options: Options): Promise<void> {
   const target = parseUri(given);
-  const ids = target && 'ids' in target ? target.ids : ([given.replace(/^\.\//, '')] as const);
-  const output = await withParts(
-    await settingsFrom(folders, options, 'The id comes first, and then the folder.'),
-    async ({ library }) => {
-      const id = await library.choose(ids);
-      if (options.text || target?.kind === 'text') return wholeText(library, id);
+  const settings = await settingsFrom(folders, options, 'The id comes first, and then the folder.');
+  const output = await withParts(settings, async ({ library, links }) => {
+    const reference = target && 'ids' in target ? await library.choose(target.ids) : given;
+    const { id, part: named } = await (await links()).references.resolve(reference);
+    const asked = { section: options.section, page: options.page, ...options.lines };
+    const part = isWhole(asked) ? named : asked;
+    if (isWhole(part) && !options.text && target?.kind !== 'text') {
       const { text, bytes } = await library.reader.content(id);
       return text ?? bytes;
-    },
-  );
+    }
+    const readable = await wholeText(library, id);
+    const { start, end } = findSpan(part, readable, () => outlineOf(id, readable.text, readable.isConverted));
+    return readable.text.slice(start, end);
+  });
 
   if (!process.stdout.isTTY) return void process.stdout.write(output);
   if (typeof output !== 'string') {
@@ -35,9 +45,9 @@ export async function read(given: string, folders: string[], options: Options): 
 }
 
 /** A terminal can't be handed a scan's image, so this waits for OCR. */
-async function wholeText(library: Library, id: string): Promise<string> {
-  const { text, scannedPages } = await library.reader.text(id);
-  if (!scannedPages?.length) return text;
+async function wholeText(library: Library, id: string): Promise<ReadableText> {
+  const readable = await library.reader.text(id);
+  if (!readable.hasUnreadScans) return readable;
   await ocrWithProgress(library);
-  return (await library.reader.text(id)).text;
+  return library.reader.text(id);
 }

@@ -1,7 +1,7 @@
 import type { Library } from '../library/library.js';
 import type { Hit, SearchRequest, SearchResult } from '../search/result.js';
 import type { Search } from '../search/search.js';
-import { adviceForNoHits, caveatOf, DEFAULT_LIMIT, headlineOf } from '../search/wording.js';
+import { adviceAfterHits, adviceForNoHits, caveatOf, DEFAULT_LIMIT, headlineOf } from '../search/wording.js';
 import { DocsError } from '../support/errors.js';
 import { printable } from '../support/format.js';
 import { log } from '../support/log.js';
@@ -16,6 +16,8 @@ interface Options extends ServeOptions {
   readonly json?: boolean;
 }
 
+const GREP = '"docs-mcp grep"';
+
 export async function search(query: string, folders: string[], options: Options): Promise<void> {
   const request = { query, path: options.path, tag: options.tag, limit: options.limit ?? DEFAULT_LIMIT };
   const ifMissing = 'The query comes first, in quotes, and then the folder.';
@@ -24,13 +26,15 @@ export async function search(query: string, folders: string[], options: Options)
     searchAll(parts.library, parts.search as Search, request),
   );
 
-  const caveat = caveatOf(result);
+  const caveat = caveatOf(result, GREP);
   if (caveat !== '') log(caveat);
   if (result.ocrPending > 0)
     log('OCR runs while the folder is served. Start "docs-mcp <folder>", and let it finish.');
   if (options.json) printJson(result.hits.map(toJson));
   else printLines(result.hits.map((hit, index) => `${index > 0 ? '\n' : ''}${describe(hit)}`));
-  if (result.hits.length === 0) throw new DocsError('not-found', adviceForNoHits(request, result));
+  if (result.hits.length === 0) throw new DocsError('not-found', adviceForNoHits(request, result, GREP));
+  const advice = adviceAfterHits(request, result, GREP);
+  if (advice !== '') log(advice);
 }
 
 /** Unlike a client, a person at a terminal would rather wait than get part of the answer. */

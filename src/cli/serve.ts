@@ -32,7 +32,7 @@ export async function serve(folders: string[], options: Options, command: Comman
   }
   // Serving is the default command, so a mistyped command arrives here as a folder.
   const ifMissing = /^[a-z]+$/.test(folders[0] ?? '')
-    ? 'If you meant a command, they are check, list, read, search and config.'
+    ? 'If you meant a command, they are check, list, read, search, grep and config.'
     : "In a client's settings, make it absolute.";
   const service = new Service(await settingsFrom(folders, options, ifMissing), loadParts);
   service.once('loaded', ({ library }) => limitMemory(library));

@@ -96,6 +96,20 @@ export class Catalog extends EventEmitter<CatalogEvents> {
     return exact ?? (alike.length === 1 ? alike[0] : undefined);
   }
 
+  /** Like `find` for paths that were listed, but the ignore files of a directory are looked at once for all in it. */
+  async findAll(paths: readonly string[]): Promise<Located[]> {
+    const checked = new Set<Directory>();
+    const found: Located[] = [];
+    for (const path of paths) {
+      const known = this.#onRecord(path);
+      const located = known && checked.has(known.directory) ? known : await this.find(path);
+      if (!located || located.directory.relative + located.name !== path) continue;
+      checked.add(located.directory);
+      found.push(located);
+    }
+    return found;
+  }
+
   *skipped(): Generator<Skipped> {
     for (const { relative, entries, isUnreadable } of this.directories) {
       if (isUnreadable) yield { path: relative || './', reason: 'unreadable' };

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { finishesWithin, lazy } from '../support/async.js';
 import { logBug } from '../support/log.js';
 import { Catalog, type Located } from './catalog.js';
+import type { FileAddress } from './open-file.js';
 import { type FileContent, readDocument } from './read.js';
 import type { Priority } from './read-lanes.js';
 import type { Root } from './roots.js';
@@ -58,10 +59,16 @@ export class Folder {
     return this.catalog.find(id.slice(this.root.prefix.length));
   }
 
+  /** Where those of `ids` are that are still served. */
+  async addresses(ids: readonly string[]): Promise<FileAddress[]> {
+    const found = await this.catalog.findAll(ids.map((id) => id.slice(this.root.prefix.length)));
+    return found.map((located) => this.#addressOf(located));
+  }
+
   async read(id: string, priority: Priority): Promise<FileContent | undefined> {
     const located = await this.find(id);
     if (!located) return undefined;
-    const content = await readDocument(located, this.#followsLinks, priority);
+    const content = await readDocument(located.document, this.#addressOf(located), priority);
     if (content?.document === located.document) return content;
 
     // The record was out of date. The file may live on in a directory that has replaced the old one.
@@ -71,11 +78,20 @@ export class Folder {
     await finishesWithin(this.catalog.drain(), CATCH_UP_MS);
     if (content) return content;
     const moved = await this.find(id);
-    return moved && readDocument(moved, this.#followsLinks, priority);
+    return moved && readDocument(moved.document, this.#addressOf(moved), priority);
   }
 
   close(): void {
     this.watch.close();
     this.catalog.close();
+  }
+
+  #addressOf({ document, directory, name }: Located): FileAddress {
+    return {
+      id: document.id,
+      path: directory.pathOf(name),
+      rootPath: directory.root.path,
+      followLinks: this.#followsLinks,
+    };
   }
 }

@@ -38,7 +38,7 @@ export function inspect(directory: Directory, name: string, judge: Judge, follow
     } catch {
       return skipped('symlink-broken');
     }
-    const reason = judgeLinkTarget(directory.root, path);
+    const reason = judgeLinkTarget(directory.root.path, path);
     if (reason) return skipped(reason);
   }
 

@@ -1,17 +1,13 @@
-import { closeSync, constants, existsSync, fstatSync, open, read, readlinkSync, realpathSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { closeSync, open, read } from 'node:fs';
 import { promisify } from 'node:util';
-import { DocsError, errorCode, isMissing } from '../support/errors.js';
-import { formatBytes, MIB, quote } from '../support/format.js';
-import type { Located } from './catalog.js';
+import { DocsError } from '../support/errors.js';
+import { quote } from '../support/format.js';
 import { type Document, isSameVersion, toDocument } from './document.js';
+import { checkOpened, type FileAddress, openFlags, throwUnlessGone } from './open-file.js';
 import { type Priority, ReadLanes, ReadTimeout } from './read-lanes.js';
-import { judgeLinkTarget } from './visibility.js';
 
-const MAX_FILE_BYTES = 64 * MIB;
 const READ_TIMEOUT_MS = 10_000;
 const EXIT_WAIT_MS = 150;
-const HAS_PROC = process.platform === 'linux' && existsSync('/proc/self/fd');
 
 const openFile = promisify(open);
 const readInto = promisify(read);
@@ -31,38 +27,26 @@ export async function hasStuckReads(): Promise<boolean> {
 
 /** Resolves to nothing when the file has gone, or has become something that is not served. */
 export async function readDocument(
-  located: Located,
-  followLinks: boolean,
+  known: Document,
+  address: FileAddress,
   priority: Priority,
 ): Promise<FileContent | undefined> {
-  const path = located.directory.pathOf(located.name);
   try {
-    return await lanes.run(path, priority, () => readChecked(located, path, followLinks));
+    return await lanes.run(address.path, priority, () => readChecked(known, address));
   } catch (error) {
-    if (isMissing(error) || errorCode(error) === 'ENXIO') return undefined;
-    throw explain(error, located.document.id);
+    if (!(error instanceof ReadTimeout)) return throwUnlessGone(error, known.id);
+    throw new DocsError(
+      'timeout',
+      `Reading ${quote(known.id)} did not finish in ${READ_TIMEOUT_MS / 1000} s. If it is in cloud storage, make it available offline and try again.`,
+    );
   }
 }
 
-async function readChecked(
-  located: Located,
-  path: string,
-  followLinks: boolean,
-): Promise<FileContent | undefined> {
-  // Without O_NONBLOCK, opening a FIFO that took the file's place would wait for a writer.
-  const flags = constants.O_RDONLY | constants.O_NONBLOCK | (followLinks ? 0 : constants.O_NOFOLLOW);
-  const descriptor = await openFile(path, flags);
+async function readChecked(known: Document, address: FileAddress): Promise<FileContent | undefined> {
+  const descriptor = await openFile(address.path, openFlags(address));
   try {
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile() || !isWhereItBelongs(located, openedPath(descriptor, path), followLinks))
-      return undefined;
-    const known = located.document;
-    if (stats.size > MAX_FILE_BYTES) {
-      throw new DocsError(
-        'too-large',
-        `${quote(known.id)} is too large: ${formatBytes(stats.size)}, over the ${formatBytes(MAX_FILE_BYTES)} limit for a file. Split it, or leave it out with --exclude.`,
-      );
-    }
+    const stats = checkOpened(descriptor, address);
+    if (!stats) return undefined;
     const bytes = Buffer.allocUnsafeSlow(stats.size);
     let filled = 0;
     while (filled < bytes.length) {
@@ -75,35 +59,4 @@ async function readChecked(
   } finally {
     closeSync(descriptor);
   }
-}
-
-/** Linux says which file a descriptor really holds, so replacing the path with a link can't mislead us. */
-function openedPath(descriptor: number, path: string): string {
-  if (!HAS_PROC) return realpathSync.native(path);
-  return readlinkSync(`/proc/self/fd/${descriptor}`).replace(/ \(deleted\)$/, '');
-}
-
-function isWhereItBelongs({ directory, name }: Located, opened: string, followLinks: boolean): boolean {
-  // Volumes that ignore case may report another spelling than the one we asked for.
-  if (dirname(opened).toLowerCase() === directory.path.toLowerCase()) {
-    // Where O_NOFOLLOW works, another name here means a rename during the read, not a link.
-    if (HAS_PROC && !followLinks) return true;
-    if (opened.toLowerCase() === directory.pathOf(name).toLowerCase()) return true;
-  }
-  return followLinks && !judgeLinkTarget(directory.root, opened);
-}
-
-/** System errors carry absolute paths, which must not reach a client. */
-function explain(error: unknown, id: string): DocsError {
-  if (error instanceof DocsError) return error;
-  if (error instanceof ReadTimeout) {
-    return new DocsError(
-      'timeout',
-      `Reading ${quote(id)} did not finish in ${READ_TIMEOUT_MS / 1000} s. If it is in cloud storage, make it available offline and try again.`,
-    );
-  }
-  return new DocsError(
-    'unreadable',
-    `${quote(id)} can't be read (${errorCode(error)}). Check that the server's user may read it, and that no other program has it locked.`,
-  );
 }

@@ -80,8 +80,8 @@ export class Visibility {
 }
 
 /** The rules that also hold for where a followed link leads. */
-export function judgeLinkTarget(root: Directory, target: string): SkipReason | undefined {
-  const names = relative(root.path, target).split(sep);
+export function judgeLinkTarget(rootPath: string, target: string): SkipReason | undefined {
+  const names = relative(rootPath, target).split(sep);
   if (names.some(isGitName)) return 'git-directory';
   return names.some(isSecretName) ? 'secret' : undefined;
 }

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { ChangeSet, Document } from '../folder/document.js';
 import { Folder } from '../folder/folder.js';
+import type { FileAddress } from '../folder/open-file.js';
 import type { FileContent } from '../folder/read.js';
 import type { Priority } from '../folder/read-lanes.js';
 import { lazy } from '../support/async.js';
@@ -71,6 +72,12 @@ export class DocumentSet extends EventEmitter<DocumentSetEvents> {
   async stillServed(ids: readonly string[]): Promise<string[]> {
     const found = await Promise.all(ids.map((id) => this.find(id)));
     return ids.filter((id, index) => found[index]?.id === id);
+  }
+
+  async addresses(ids: readonly string[]): Promise<FileAddress[]> {
+    const inFolder = (folder: Folder): string[] => ids.filter((id) => id.startsWith(folder.root.prefix));
+    const byFolder = await Promise.all(this.folders.map((folder) => folder.addresses(inFolder(folder))));
+    return byFolder.flat();
   }
 
   async read(id: string, priority: Priority): Promise<FileContent | undefined> {

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { Skipped } from '../folder/catalog.js';
 import type { ChangeSet, Document } from '../folder/document.js';
+import type { FileAddress } from '../folder/open-file.js';
 import { lazy } from '../support/async.js';
 import { badRequest, type DocsError, errorMessage } from '../support/errors.js';
 import { quote } from '../support/format.js';
@@ -138,6 +139,19 @@ export class Library extends EventEmitter<LibraryEvents> {
   async choose([likeliest, other]: readonly [string, ...string[]]): Promise<string> {
     if (other === undefined || (await this.find(likeliest))) return likeliest;
     return (await this.find(other)) ? other : likeliest;
+  }
+
+  /** For reading many files in a worker thread, with `readPlainText`. Those no longer served are left out. */
+  addresses(ids: readonly string[]): Promise<FileAddress[]> {
+    return this.#documents.addresses(ids);
+  }
+
+  /** The id prefix of each folder, and whether Obsidian keeps its settings there. */
+  roots(): Array<{ prefix: string; isVault: boolean }> {
+    return this.#documents.folders.map(({ root, catalog }) => ({
+      prefix: root.prefix,
+      isVault: catalog.top.entries.has('.obsidian'),
+    }));
   }
 
   stillServed(ids: readonly string[]): Promise<string[]> {

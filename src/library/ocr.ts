@@ -55,9 +55,9 @@ export class Ocr extends EventEmitter<{ read: [ids: string[]] }> {
     document: Document,
     key: string,
     converted: DocumentText,
-  ): Promise<{ content: DocumentText; state: string }> {
+  ): Promise<{ content: DocumentText; state: string; isWhole: boolean }> {
     const data = this.#data;
-    if (!data) return { content: withScannedPages(converted, () => 'off'), state: 'off' };
+    if (!data) return { content: withScannedPages(converted, () => 'off'), state: 'off', isWhole: false };
     const read = await this.#store.getOcr(key, data.id);
     const unread = (converted.scannedPages ?? []).filter((page) => read[page] === undefined);
     if (unread.length > 0 && !this.failure) this.#enqueue(document, key, unread, data);
@@ -71,6 +71,7 @@ export class Ocr extends EventEmitter<{ read: [ids: string[]] }> {
     return {
       content: withScannedPages(converted, readingOf),
       state: `${data.id}-${unread.length}-${unreadState}`,
+      isWhole: unread.length === 0 && !Object.values(read).includes(null),
     };
   }
 

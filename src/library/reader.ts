@@ -27,6 +27,8 @@ export interface ReadableText extends DocumentText {
   readonly document: Document;
   readonly mimeType: string;
   readonly isConverted: boolean;
+  /** Whether some scanned page has no OCR text, yet or at all. */
+  readonly hasUnreadScans?: boolean;
   /** The file's version key. After it may come `|` and how far OCR is, which changes the text too. */
   readonly version: string;
 }
@@ -89,6 +91,14 @@ export class Reader {
     };
   }
 
+  /** Whether `textOf` can answer without running a converter. */
+  async isConverted(file: FileContent): Promise<boolean> {
+    const job = this.#conversionJobFor(file);
+    if (!job) return true;
+    await this.#conversions.link(file.document, job);
+    return (await this.#conversions.known(file.document)) !== undefined;
+  }
+
   /** The text of a document that has been converted before, without reading its file. */
   async storedText(document: Document): Promise<ReadableText | undefined> {
     const known = await this.#conversions.known(document);
@@ -124,8 +134,8 @@ export class Reader {
       version: versionKey(document),
     };
     if (!result.scannedPages?.length) return readable;
-    const { content, state } = await this.#ocr.complete(document, key, result);
-    return { ...readable, ...content, version: `${readable.version}|${state}` };
+    const { content, state, isWhole } = await this.#ocr.complete(document, key, result);
+    return { ...readable, ...content, hasUnreadScans: !isWhole, version: `${readable.version}|${state}` };
   }
 
   /** Nothing for a file that needs no conversion. */

@@ -2,8 +2,8 @@ export const LIST_URI = 'docs://documents';
 export const STATS_URI = 'docs://stats';
 export const STATUS_URI = 'docs://status';
 
-/** `documents` is the file as it is, `text` its readable text. */
-export type View = 'documents' | 'text';
+/** `documents` is the file as it is, `text` its readable text, and `links` its links in and out. */
+export type View = 'documents' | 'text' | 'links';
 
 /** The ids that a URI may mean, likeliest first. */
 type Ids = readonly [string, ...string[]];
@@ -11,7 +11,7 @@ type Ids = readonly [string, ...string[]];
 export type Target =
   | { readonly kind: 'list' | 'stats' | 'status' }
   | { readonly kind: 'documents'; readonly ids: Ids }
-  | { readonly kind: 'text'; readonly ids: Ids };
+  | { readonly kind: 'text' | 'links'; readonly ids: Ids };
 
 const FIXED = new Map<string, Target>([
   [LIST_URI, { kind: 'list' }],
@@ -43,7 +43,7 @@ export function decodePath(path: string): string {
 
 /** Not a URL parse: `#`, `?` and `..` are just characters of an id here. */
 export function parseUri(uri: string): Target | undefined {
-  const [, view, raw] = /^docs:\/\/(documents|text)\/(.+)$/s.exec(uri) ?? [];
+  const [, view, raw] = /^docs:\/\/(documents|text|links)\/(.+)$/s.exec(uri) ?? [];
   if (raw === undefined) return FIXED.get(uri.replace(/\/$/, ''));
   const decoded = decodePath(raw);
   // Some hosts decode a URI before they send it, so a `%20` may be part of the name.

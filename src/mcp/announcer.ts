@@ -64,6 +64,8 @@ function concernTest(ids: ReadonlySet<string>, library: Library): Announcement['
     const target = parseUri(uri);
     if (!target) return false;
     if (!('ids' in target)) return target.kind === 'status' || ids.size > 0;
+    // Any change may add a backlink, or move where a link leads.
+    if (target.kind === 'links') return ids.size > 0;
     for (const id of target.ids) {
       if (ids.has(id)) return true;
       if (library.get(id)) return false;

@@ -11,13 +11,14 @@ import { MAX_ANSWER_BYTES } from './message-size.js';
 
 /** The protocol's limit. */
 const MAX_VALUES = 100;
+const VIEWS: readonly View[] = ['documents', 'text', 'links'];
 
 export async function complete(
   { ref, argument }: CompleteRequestParams,
   context: RequestContext,
 ): Promise<CompleteResult> {
   const { library } = context;
-  const known = ref.type === 'ref/prompt' ? [PROMPT_NAME] : [templateOf('documents'), templateOf('text')];
+  const known = ref.type === 'ref/prompt' ? [PROMPT_NAME] : VIEWS.map(templateOf);
   const name = ref.type === 'ref/prompt' ? ref.name : ref.uri;
   if (!known.includes(name)) {
     throw new DocsError(
@@ -28,7 +29,11 @@ export async function complete(
 
   if (ref.type === 'ref/resource' && argument.name === 'doc_id') {
     if (isClaudeCode(context))
-      return completeListed(ref.uri === templateOf('text') ? 'text' : 'documents', argument.value, context);
+      return completeListed(
+        VIEWS.find((view) => templateOf(view) === ref.uri) as View,
+        argument.value,
+        context,
+      );
     const { ids, total } = await library.complete(argument.value, MAX_VALUES);
     return result(ids, total);
   }

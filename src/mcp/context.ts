@@ -1,5 +1,7 @@
 import type { Library } from '../library/library.js';
 import type { Settings } from '../library/settings.js';
+import type { Links } from '../links/links.js';
+import type { Grep } from '../search/grep/grep.js';
 import type { Search } from '../search/search.js';
 
 /** What all clients of one server share. */
@@ -7,6 +9,8 @@ export interface Parts {
   readonly library: Library;
   /** Unset under `--no-search`. */
   readonly search: Search | undefined;
+  readonly grep: Grep;
+  readonly links: () => Promise<Links>;
   readonly close: () => Promise<void>;
 }
 

@@ -3,10 +3,14 @@ export { announceChanges } from './announcer.js';
 export { complete } from './completion.js';
 export { listResources, TEMPLATES } from './listing.js';
 export { listPrompts } from './mention/definition.js';
-export { getPrompt } from './mention/prompt.js';
 export { readResource, targetOf } from './resources.js';
 
-/** The tools bring the Markdown and YAML parsers, which would hold up the first listing. */
+// The prompt and the tools bring the Markdown and YAML parsers, which would hold up the first listing.
+
+export function loadPrompt(): Promise<typeof import('./mention/prompt.js')> {
+  return import('./mention/prompt.js');
+}
+
 export function loadTools(): Promise<typeof import('./tools/tools.js')> {
   return import('./tools/tools.js');
 }

@@ -49,6 +49,13 @@ export const TEMPLATES: ListResourceTemplatesResult = {
       description:
         'The readable text of a document: Markdown for PDF, Office, mail, EPUB, HTML and notebooks.',
     },
+    {
+      uriTemplate: templateOf('links'),
+      name: 'links',
+      title: 'Links of a document',
+      description: 'Where its links lead, and which documents link to it, with their lines.',
+      mimeType: 'application/json',
+    },
   ],
 };
 
@@ -94,7 +101,7 @@ export function listedTest(
   maxListed: number | undefined,
 ): (id: string) => boolean {
   const hasText = (id: string): boolean => isBinaryWithText(fileTypeOf(id));
-  if (maxListed === undefined) return (id) => view === 'documents' || hasText(id);
+  if (maxListed === undefined) return (id) => view === 'documents' || (view === 'text' && hasText(id));
   const entries = documents.slice(0, maxListed).flatMap(resourcesOf);
   const listed = new Set([...FIXED_RESOURCES, ...entries].slice(0, maxListed).map(({ uri }) => uri));
   return (id) => listed.has(uriOf(view, id));

@@ -35,7 +35,9 @@ export function targetOf(uri: string): Target {
   }
   const target = parseUri(uri);
   if (target) return target;
-  const known = [LIST_URI, templateOf('documents'), templateOf('text'), STATS_URI].join(', ');
+  const known = [LIST_URI, templateOf('documents'), templateOf('text'), templateOf('links'), STATS_URI].join(
+    ', ',
+  );
   throw new DocsError('not-found', `Resource ${quote(uri)} not found. Use ${known} or ${STATUS_URI}.`);
 }
 
@@ -94,6 +96,14 @@ async function bodyOf(
       refuseOversizeText(text, `The text of ${quote(document.id)}`, READ_IN_PARTS);
       if (scannedPages.length === 0) return { mimeType, text };
       return { mimeType, text, _meta: { pages: pageStarts.length, scannedPages } };
+    }
+    case 'links': {
+      const id = await library.choose(target.ids);
+      const document = await library.find(id);
+      if (!document) throw await library.notFound(id);
+      const { graph } = await context.links();
+      const incomplete = (await graph.catchUp()) || undefined;
+      return json(uriOf('links', id), JSON.stringify({ ...(await graph.linksOf(document.id)), incomplete }));
     }
     case 'list':
       return json(LIST_URI, JSON.stringify((await library.list()).map(({ id }) => id)));

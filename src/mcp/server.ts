@@ -79,7 +79,7 @@ export function createServer(service: Service, subscribed?: Set<string>): Server
     answer(request, (handlers, context) => ({ prompts: handlers.listPrompts(context) })),
   );
   server.setRequestHandler('prompts/get', ({ params }, request) =>
-    answer(request, (handlers, context) => handlers.getPrompt(params, context)),
+    answer(request, async (handlers, context) => (await handlers.loadPrompt()).getPrompt(params, context)),
   );
   server.setRequestHandler('tools/list', (_, request) =>
     answer(request, async (handlers, context) => ({
@@ -121,12 +121,13 @@ function instructionsFor({ roots, search }: Settings): string {
   const idRule = roots[0]?.prefix ? "its folder's name and its path there" : 'its path in the folder';
   return [
     `Read-only, live access to the documents in the ${folders}. A document's id is ${idRule}.`,
-    search
-      ? 'Find passages with search_documents, browse with list_documents,'
-      : 'Browse with list_documents,',
+    search ? 'Find the best passages with search_documents,' : '',
+    `${search ? 'every' : 'Find every'} matching line with grep_documents, browse with list_documents,`,
     'and read with read_document, by section, page or lines; it reads PDF and Office files as text.',
     'As resources, docs://documents/{doc_id} is the file and docs://text/{doc_id} its text.',
-  ].join(' ');
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** Only messages written for users go out: others may hold paths of this machine. */

@@ -4,6 +4,7 @@ import type { DocumentText } from '../text/document-text.js';
 import { Lines } from '../text/lines.js';
 import { isDelimited } from '../text/tables.js';
 import type { IndexedDocument, RankedSection } from './keyword/messages.js';
+import { SEAM_LENGTH } from './keyword/section-location.js';
 import { searchable } from './markup.js';
 import { holdsPhrases, type Query } from './query.js';
 import type { Hit } from './result.js';
@@ -55,19 +56,25 @@ export function describeHit(
 ): Omit<Hit, 'copies'> | undefined {
   const { start, bodyStart, end, page, trail } = location;
   const whole = searchable(id, text.slice(start, end));
-  if (!holdsPhrases(`${id}\n${trail.join('\n')}\n${whole}`, query.phrases)) return undefined;
+  const around = `${id}\n${trail.join('\n')}\n${whole}`;
+  if (!holdsPhrases(around, query.phrases)) {
+    // The phrase may run on past the cut in a long section. If it lies wholly there, it is the next section's.
+    const next = searchable(id, text.slice(end, end + SEAM_LENGTH));
+    if (!holdsPhrases(around + next, query.phrases) || holdsPhrases(next, query.phrases)) return undefined;
+  }
   const hit = { id, page, pageKind, trail, isOcr: scannedPages?.includes(page ?? 0) ?? false };
   const [first, last] = location.lines;
   const linesBetween = (from: number, to: number): number => new Lines(`${text.slice(from, to)}.`).count - 1;
 
   const inTable = isDelimited(id) || pageKind === 'sheet' ? rowSnippet(id, text, location, query) : undefined;
   if (inTable) {
-    const { rows, snippet } = inTable;
+    const { rows, snippet, hasMoreRows } = inTable;
     const firstOfRows =
       rows.start < start ? first - linesBetween(rows.start, start) : first + linesBetween(start, rows.start);
     return {
       ...hit,
       snippet,
+      hasMoreRows,
       lines: [firstOfRows, firstOfRows + new Lines(text.slice(rows.start, rows.end)).count - 1],
     };
   }

@@ -10,9 +10,11 @@ export interface Query {
   readonly phrases: readonly string[];
   /** For a lone identifier: runs of terms whose holders come first, in this order. */
   readonly preferred: readonly (readonly string[])[];
+  /** Whether it had more terms than are searched for. */
+  readonly isCut: boolean;
 }
 
-const MAX_TERMS = 128;
+export const MAX_TERMS = 128;
 
 const STOP_WORDS = new Set(
   `a about after all also am an and any are as at be because been before being between both but by can could
@@ -39,7 +41,12 @@ export function parseQuery(text: string): Query {
   const lone = analyses.length === 1 ? analyses[0] : undefined;
   const isCompound = lone && terms.length > 1;
   return {
-    terms: terms.slice(0, MAX_TERMS),
+    // A phrase is scored by its words, even if all of them are common.
+    terms: [
+      ...terms.slice(0, MAX_TERMS),
+      ...phrases.flatMap((phrase) => wordsOf(phrase).slice(0, 1)).filter((word) => !terms.includes(word)),
+    ],
+    isCut: terms.length > MAX_TERMS,
     required: phrases.map(wordsOf),
     phrases,
     preferred: isCompound ? [...(lone.whole ? [[lone.whole]] : []), lone.words] : [],

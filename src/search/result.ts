@@ -19,6 +19,8 @@ export interface Hit {
   readonly trail: readonly string[];
   /** Empty for a document that has no text and was found by its path. */
   readonly snippet: Snippet;
+  /** Whether other rows of a table match as well as the one in the snippet. */
+  readonly hasMoreRows?: boolean;
   /** Other documents that hold the same section. */
   readonly copies: readonly string[];
 }
@@ -28,8 +30,12 @@ export interface SearchResult {
   /** How many documents the search covered, and how many of those were not indexed yet. */
   readonly searched: number;
   readonly pending: number;
-  /** How many could not be read, and were searched by name only. */
-  readonly postponed: number;
+  /** Whether there are more matches than the hits show. */
+  readonly hasMore: boolean;
+  /** A limit that kept the search from being whole, in words. */
+  readonly limitReached: string | undefined;
+  /** How many were searched by name only, since their text could not be had, and the first few of them. */
+  readonly unread: { readonly total: number; readonly ids: readonly string[] };
   /** How many scanned pages OCR has still to read. */
   readonly ocrPending: number;
 }

@@ -12,7 +12,7 @@ export function rowSnippet(
   text: string,
   { start, end }: Span,
   query: Query,
-): { snippet: Snippet; rows: Span } | undefined {
+): { snippet: Snippet; rows: Span; hasMoreRows: boolean } | undefined {
   const wanted = new Set(query.terms);
   let best: Row[] = [];
   let bestScore = 0;
@@ -37,6 +37,7 @@ export function rowSnippet(
   const shown = clip(named.join(' | ').replace(/\s+/g, ' '), MAX_ROW_LENGTH);
   const matches = findMatches(shown, wanted).map((match) => [match.start, match.end] as const);
   return {
+    hasMoreRows: best.length > 1,
     snippet: { text: shown + others, matches },
     rows: { start: first.start, end: (best.at(-1) as Row).end },
   };

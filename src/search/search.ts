@@ -4,12 +4,10 @@ import { selectByPath } from '../library/path-filter.js';
 import { badRequest } from '../support/errors.js';
 import { formatNumber } from '../support/format.js';
 import type { DetailLog } from '../support/log.js';
-import type { DocumentText } from '../text/document-text.js';
-import { currentText, describeHit, stillCurrent } from './hits.js';
+import { Confirmation } from './confirm.js';
 import { KeywordIndex } from './keyword/keyword-index.js';
-import type { RankedSection } from './keyword/messages.js';
-import { parseQuery, type Query } from './query.js';
-import type { Hit, SearchRequest, SearchResult } from './result.js';
+import { MAX_TERMS, parseQuery, type Query } from './query.js';
+import type { SearchRequest, SearchResult } from './result.js';
 
 export interface SearchStatus {
   readonly pending: number;
@@ -24,8 +22,12 @@ export const SEARCH_OFF: SearchStatus = { pending: 0, postponed: 0, search: 'off
 const MAX_QUERY_LENGTH = 4000;
 const INDEX_WAIT_MS = 2000;
 const FIRST_BUILD_WAIT_MS = 10_000;
-/** How many sections are read in search of a quoted phrase whose stems they hold. */
-const MAX_CANDIDATES = 1000;
+/** Any number of sections can hold a phrase's stems without holding the phrase, and each must be read. */
+const MAX_CONFIRM_MS = 20_000;
+const ALL_SECTIONS = 1_000_000;
+const NAMED_UNREAD = 3;
+
+type Found = Pick<SearchResult, 'hits' | 'hasMore' | 'limitReached' | 'unread'>;
 
 /** Answers a search. The index only proposes: each hit is checked against the file as it is now. */
 export class Search {
@@ -64,17 +66,21 @@ export class Search {
     const query = parseQuery(typed);
     const giveUpAt = performance.now() + FIRST_BUILD_WAIT_MS;
     let pending: number;
-    let hits: Hit[];
+    let found: Found;
     // No hits from an index that is still being built say nothing, so such a search waits longer.
     do {
       await this.feed.waitFor(ids, INDEX_WAIT_MS);
       if (this.feed.failure) throw this.feed.failure;
       pending = this.feed.pending(ids);
-      hits = query.terms.length === 0 ? [] : await this.#findHits(query, ids, tag, limit);
-    } while (hits.length === 0 && pending > 0 && !this.feed.hasCaughtUp && performance.now() < giveUpAt);
+      found = await this.#find(query, ids, tag, limit);
+    } while (
+      found.hits.length === 0 &&
+      pending > 0 &&
+      !this.feed.hasCaughtUp &&
+      performance.now() < giveUpAt
+    );
     return {
-      hits,
-      postponed: this.feed.postponed,
+      ...found,
       ocrPending: this.#library.ocr.pending,
       searched: ids?.length ?? documents.length,
       // The search itself may have found the cache corrupt, or a hit out of date.
@@ -87,48 +93,39 @@ export class Search {
     await this.#index.close();
   }
 
-  async #findHits(
+  async #find(
     query: Query,
     ids: string[] | undefined,
     tag: string | undefined,
     limit: number,
-  ): Promise<Hit[]> {
-    const hitsPerDocument = ids?.length === 1 ? limit : Math.min(2, Math.ceil(limit / 3));
-    const perDocument = query.phrases.length > 0 ? MAX_CANDIDATES : hitsPerDocument;
-    for (let wanted = limit; ; wanted = Math.min(MAX_CANDIDATES, wanted * 10)) {
-      const ranked = await this.#index.search({ query, ids, tag, limit: wanted, perDocument });
-      const hits = await this.#confirm(ranked, query, limit, hitsPerDocument);
-      const isExhausted = ranked.length < wanted || wanted === MAX_CANDIDATES;
-      if (hits.length === limit || isExhausted) return hits;
-    }
-  }
+  ): Promise<Found> {
+    if (query.terms.length === 0)
+      return { hits: [], hasMore: false, limitReached: undefined, unread: { total: 0, ids: [] } };
+    const perDocument = ids?.length === 1 ? limit : Math.min(2, Math.ceil(limit / 3));
+    const confirmation = new Confirmation(this.#library, this.feed, query, { limit, perDocument });
+    // The index can't tell which sections hold a phrase, so it must not leave any out.
+    const hasPhrase = query.phrases.length > 0;
+    const request = { query, ids, tag, perDocument: hasPhrase ? ALL_SECTIONS : perDocument };
+    const giveUpAt = performance.now() + MAX_CONFIRM_MS;
+    let limitReached = query.isCut
+      ? `only the query's first ${MAX_TERMS} terms were searched for`
+      : undefined;
 
-  /** The first `limit` of the proposed sections that still hold in the files. */
-  async #confirm(
-    ranked: readonly RankedSection[],
-    query: Query,
-    limit: number,
-    hitsPerDocument: number,
-  ): Promise<Hit[]> {
-    const snippetLength = limit > 10 ? 180 : 280;
-    const texts = new Map<string, Promise<DocumentText | undefined>>();
-    const hits: Hit[] = [];
-    for (const [position, section] of ranked.entries()) {
-      if (hits.length === limit) break;
-      if (hits.filter(({ id }) => id === section.id).length === hitsPerDocument) continue;
-      if (texts.size > 2 * limit) texts.clear();
-      // Reads ahead, as far as would be needed if every section held.
-      for (const next of ranked.slice(position, position + limit - hits.length)) {
-        if (!texts.has(next.id)) texts.set(next.id, currentText(this.#library, next));
-      }
-      const text = await texts.get(section.id);
-      if (text === undefined) {
-        this.feed.enqueue([section.id]);
-        continue;
-      }
-      const hit = describeHit(section, text, query, snippetLength);
-      if (hit) hits.push({ ...hit, copies: await stillCurrent(this.#library, section.copies) });
+    for (let wanted = limit; ; wanted *= 10) {
+      const ranking = await this.#index.search({ ...request, limit: wanted });
+      const isInTime = await confirmation.consider(ranking.sections, giveUpAt);
+      if (!isInTime)
+        limitReached = `checking sections for the phrase was stopped after ${MAX_CONFIRM_MS / 1000} s`;
+      const isExhausted = ranking.sections.length < wanted || !ranking.hasMore;
+      const isSettled = confirmation.isFull && (confirmation.hasMore || !hasPhrase);
+      if (isInTime && !isExhausted && !isSettled) continue;
+
+      const unread = {
+        total: ranking.unread.length,
+        ids: await this.#library.stillServed(ranking.unread.slice(0, NAMED_UNREAD)),
+      };
+      const hasMore = confirmation.hasMore || (ranking.hasMore && !hasPhrase);
+      return { hits: confirmation.hits, hasMore, limitReached, unread };
     }
-    return hits;
   }
 }

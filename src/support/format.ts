@@ -32,6 +32,11 @@ export function printable(text: string): string {
   );
 }
 
+/** The same for a line of a document, whose tabs are harmless and may part its columns. */
+export function printableLine(line: string): string {
+  return line.replace(/[^\t]+/g, printable);
+}
+
 /** A name inside a message. */
 export function quote(name: string): string {
   return JSON.stringify(clip(name, 300));

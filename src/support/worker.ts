@@ -15,7 +15,7 @@ export class WorkerThread {
   readonly #rejectCalls = new Set<(error: unknown) => void>();
   #pool: Tinypool | undefined;
 
-  constructor(module: 'convert' | 'analyse' | 'search', options: WorkerOptions) {
+  constructor(module: 'convert' | 'analyse' | 'search' | 'grep', options: WorkerOptions) {
     // Given with each call, not to the pool: a module that fails to load then fails the call.
     this.#filename = packageFile(`dist/lib/${module}-worker.js`);
     this.#options = options;

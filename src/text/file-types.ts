@@ -10,8 +10,6 @@ export interface FileType {
   readonly textType: string;
   /** Set when its text comes from a converter. */
   readonly format: Format | undefined;
-  /** Whether its headings are read as Markdown's. */
-  readonly isMarkdown: boolean;
 }
 
 // Where mime-types is wrong or silent about source code and notes.
@@ -65,8 +63,6 @@ const ALWAYS_BINARY = new Set(
   ),
 );
 
-const MARKDOWN = /^(mdx?|markdown|mdown|mkdn?|qmd|rmd|txt|rst)$/;
-
 const MAX_REMEMBERED = 1000;
 const remembered = new Map<string, FileType>();
 
@@ -94,6 +90,10 @@ export function typeOfFormat({ extensions }: Format): string | undefined {
   return fileTypeOf(`file.${usualExtension}`).mimeType;
 }
 
+export function isMarkdownFile(id: string): boolean {
+  return /^(mdx?|markdown|mdown|mkdn?|qmd|rmd)$/.test(extensionOf(id));
+}
+
 export function isJson(id: string): boolean {
   return /^(json[lc5]?|ndjson|geojson|canvas|excalidraw)$/.test(extensionOf(id));
 }
@@ -112,6 +112,5 @@ function describe(extension: string): FileType {
     format,
     textType: mimeType === undefined || BINARY_TYPE.test(mimeType) ? 'text/plain' : mimeType,
     isBinary: format ? format.kind === 'binary' : ALWAYS_BINARY.has(extension),
-    isMarkdown: format !== undefined || MARKDOWN.test(extension),
   };
 }

@@ -1,15 +1,15 @@
+import { lazy } from '../support/async.js';
 import { badRequest } from '../support/errors.js';
 import { count, quote } from '../support/format.js';
 import { foldLoosely } from '../support/unicode.js';
+import { explicitAnchors, findAnchor } from './anchors.js';
 import { describeHeading, describeOutline, fitLines } from './describe-outline.js';
 import type { DocumentText } from './document-text.js';
 import { plainHeading } from './headings.js';
+import type { Span } from './lines.js';
 import type { Heading, Outline } from './outline.js';
 
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+export type { Span };
 
 /** A part of a document, as someone asks for it. */
 export interface Part {
@@ -17,6 +17,12 @@ export interface Part {
   readonly page?: number | undefined;
   readonly firstLine?: number | undefined;
   readonly lastLine?: number | undefined;
+  /** A link to a repeated heading means the first. Otherwise that is an error, which lists them. */
+  readonly takesFirst?: boolean;
+}
+
+export function isWhole({ section, page, firstLine, lastLine }: Part): boolean {
+  return [section, page, firstLine, lastLine].every((choice) => choice === undefined);
 }
 
 const CHOICES_BUDGET = 3000;
@@ -32,7 +38,7 @@ export function findSpan(
   const asked = [section, page, firstLine ?? lastLine].filter((choice) => choice !== undefined).length;
   if (asked > 1) throw badRequest('Give only one of section, page, and start_line with end_line.');
   if (asked === 0) return { start: 0, end: text.length };
-  if (section !== undefined) return findSection(section, outline());
+  if (section !== undefined) return findSection(section, text, outline(), part.takesFirst);
 
   if (page !== undefined) {
     if (!pageStarts)
@@ -57,9 +63,26 @@ export function findSpan(
   return { start: lines.startOf(first), end: lines.startOf(last + 1) };
 }
 
-function findSection(section: string, { headings, lines }: Outline): Span {
+/** Tells whether a link's `#fragment` leads anywhere in the text. A page can have hundreds, so the usual kinds are tabled. */
+export function sectionTest(text: string, outline: () => Outline): (section: string) => boolean {
+  const anchors = explicitAnchors(text);
+  const slugs = lazy(() => new Set(outline().headings.map((heading) => slugOf(heading.text))));
+  return (section) => {
+    if (anchors.has(section.toLowerCase())) return true;
+    if (!section.startsWith('^') && slugs().has(slugOf(section))) return true;
+    return (
+      matchingHeadings(section, outline().headings).length > 0 ||
+      findAnchor(section, text, outline()) !== undefined
+    );
+  };
+}
+
+function findSection(section: string, text: string, outline: Outline, takesFirst = false): Span {
+  const { headings, lines } = outline;
   const [first, ...others] = matchingHeadings(section, headings);
-  if (first && others.length === 0) return first;
+  const anchored = first ? undefined : findAnchor(section, text, outline);
+  if (anchored) return anchored;
+  if (first && (others.length === 0 || takesFirst)) return first;
   if (first) {
     const describe = (heading: Heading): string => describeHeading(heading, heading.trail.join(' > '), lines);
     const choices = fitLines([first, ...others], describe, CHOICES_BUDGET).join('\n');
@@ -76,6 +99,7 @@ function findSection(section: string, { headings, lines }: Outline): Span {
 
 /** The strictest reading that matches anything wins, so that `C` and `C++` stay apart. */
 function matchingHeadings(section: string, headings: readonly Heading[]): readonly Heading[] {
+  if (/^#?\^/.test(section)) return [];
   const wanted = foldLoosely(plainHeading(section.replace(/^\s*#+/, '')));
   const withSlug = (slug: string): Heading[] =>
     headings.filter(({ text }) => slug !== '' && slugOf(text) === slug);

@@ -1,20 +1,10 @@
 import MarkdownIt from 'markdown-it';
 import { clip } from '../support/format.js';
 import type { Lines } from './lines.js';
+import { MAX_HEADING, MAX_HEADING_SOURCE, MAX_HEADINGS, type SourceHeading } from './markup/structure.js';
 
-/** A heading as it stands in the source. */
-export interface SourceHeading {
-  readonly level: number;
-  readonly source: string;
-  readonly start: number;
-  /** Where the heading's own line or lines end. */
-  readonly bodyStart: number;
-}
-
-export const MAX_HEADING = 200;
 /** The parser takes up to a second and 200 MB for each megabyte of short list items. */
 const MAX_PARSED_LENGTH = 200_000;
-const MAX_HEADINGS = 50_000;
 const USUAL_TAG = /^<\/?(a|b|i|em|br|img|span|code|strong|su[bp])\b/i;
 const FENCE_OR_HEADING =
   /^ {0,3}(?:(`{3,}|~{3,})(.*)|(#{1,6})[ \t]+(.*)|([\p{L}\p{N}].{0,200})(?:\r\n?|\n) {0,3}(=+|-+)[ \t]*$)/gmu;
@@ -47,7 +37,7 @@ function scanHeadings(text: string, from: number, lines: Lines): SourceHeading[]
     const start = from + match.index;
     const [, lastLine] = lines.covering(start, start + whole.length);
     const level = hashes?.length ?? (underline?.startsWith('=') ? 1 : 2);
-    const source = underlined ?? title.slice(0, 5 * MAX_HEADING).replace(/ #+ *$/, '');
+    const source = underlined ?? title.slice(0, MAX_HEADING_SOURCE).replace(/ #+ *$/, '');
     found.push({ level, source, start, bodyStart: lines.startOf(lastLine + 1) });
     if (found.length === MAX_HEADINGS) break;
   }
@@ -56,7 +46,7 @@ function scanHeadings(text: string, from: number, lines: Lines): SourceHeading[]
 
 /** A heading as it reads once rendered. */
 export function plainHeading(source: string): string {
-  let plain = source.slice(0, 5 * MAX_HEADING).replace(/\{#[^}]*\}$/, '');
+  let plain = source.slice(0, MAX_HEADING_SOURCE).replace(/\{#[^}]*\}$/, '');
   if (/[*`[<&\\]|\b_/.test(plain)) {
     const tokens = inline.parseInline(plain, {})[0]?.children ?? [];
     // `vector<T>` parses as HTML too, so only the usual tags are dropped.

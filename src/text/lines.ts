@@ -1,5 +1,11 @@
 import { firstIndexWhere } from '../support/sorted.js';
 
+/** A stretch of a text, by offsets. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
 /** Maps between offsets in a text and its lines, which count from 1 and end as Markdown's do. */
 export class Lines {
   readonly #starts = [0];

@@ -1,8 +1,9 @@
 import { clip } from '../support/format.js';
-import { fileTypeOf } from './file-types.js';
-import { type FrontMatter, NO_FRONT_MATTER, readFrontMatter } from './front-matter.js';
-import { findHeadings, MAX_HEADING, plainHeading, type SourceHeading } from './headings.js';
+import { cleanTags, type FrontMatter, NO_FRONT_MATTER, readFrontMatter } from './front-matter.js';
+import { plainHeading } from './headings.js';
 import { Lines } from './lines.js';
+import { structureReaderOf } from './markup/languages.js';
+import { MAX_HEADING, MAX_HEADINGS, type SourceHeading } from './markup/structure.js';
 
 export interface Heading extends SourceHeading {
   readonly text: string;
@@ -19,13 +20,29 @@ export interface Outline {
   readonly lines: Lines;
 }
 
-export function outlineOf(id: string, text: string): Outline {
+/** `isConverted` says that the text is a converter's Markdown, where the file's name does not. */
+export function outlineOf(id: string, text: string, isConverted = false): Outline {
   const lines = new Lines(text);
-  const { isMarkdown } = fileTypeOf(id);
-  const frontMatter = isMarkdown ? readFrontMatter(text) : NO_FRONT_MATTER;
+  const readStructure = structureReaderOf(id, isConverted);
+  if (!readStructure) return { title: undefined, frontMatter: NO_FRONT_MATTER, headings: [], lines };
+
+  const block = readFrontMatter(text);
+  const structure = readStructure(text, block.end, lines);
+  const frontMatter = {
+    title: block.title ?? structure.title,
+    tags: block.tags.length > 0 ? block.tags : cleanTags(structure.tags ?? []),
+    end: block.end,
+  };
+  const headings = nest(structure.headings.slice(0, MAX_HEADINGS), text.length);
+  const [first] = headings;
+  const isLeading = structure.opensWithHeading && first?.start === structure.headings[0]?.start;
+  const title = frontMatter.title ?? (isLeading ? first?.text : undefined);
+  return { title: title && clip(title, MAX_HEADING), frontMatter, headings, lines };
+}
+
+function nest(found: readonly SourceHeading[], textLength: number): Heading[] {
   const headings: Heading[] = [];
   const open: Heading[] = [];
-  const found = isMarkdown ? findHeadings(text, frontMatter.end, lines) : [];
   for (const { level, source, start, bodyStart } of found) {
     const name = plainHeading(source);
     if (name === '') continue;
@@ -34,10 +51,9 @@ export function outlineOf(id: string, text: string): Outline {
       open.pop();
     }
     const trail = [...(open.at(-1)?.trail ?? []), name];
-    const heading = { level, source, start, bodyStart, text: name, trail, end: text.length };
+    const heading = { level, source, start, bodyStart, text: name, trail, end: textLength };
     headings.push(heading);
     open.push(heading);
   }
-  const title = frontMatter.title ?? headings[0]?.text;
-  return { title: title && clip(title, MAX_HEADING), frontMatter, headings, lines };
+  return headings;
 }

@@ -22,7 +22,7 @@ const FAULTS = {
   'crash while reading': changeContents('docs://documents/a.md', () => process.exit(3)),
   'no completions': changeResult('capabilities', (result) => delete result.capabilities.completions),
   chatter: () => console.log('Server started!'),
-  'no template': changeResult('resourceTemplates', (result) => result.resourceTemplates.pop()),
+  'no template': changeResult('resourceTemplates', (result) => result.resourceTemplates.splice(1, 1)),
   'short list': changeResult('resources', (result) => result.resources.pop()),
   'endless list': changeResult('resources', (result) => (result.nextCursor = '')),
   'short stats': changeContents('docs://stats', (contents) => (contents.text = '{"a.md":8}')),

@@ -57,9 +57,14 @@ describe.each(WAYS)('the prompt and the tools over $transport, $era era', (way) 
   test('the tools are small, read-only, and lead from a question to the text', async () => {
     const session = await (await serve([NOTES, '--exclude', '*.pdf'], { ...way, search: true })).settled();
     const { tools } = await session.client.listTools();
-    expect(tools.map(({ name }) => name)).toEqual(['list_documents', 'search_documents', 'read_document']);
+    expect(tools.map(({ name }) => name)).toEqual([
+      'list_documents',
+      'search_documents',
+      'read_document',
+      'grep_documents',
+    ]);
     expect(tools.every(({ annotations }) => annotations.readOnlyHint)).toBe(true);
-    expect(JSON.stringify(tools).length).toBeLessThan(3000);
+    expect(JSON.stringify(tools).length).toBeLessThan(4500);
 
     const found = await session.search('Can I get a refund for my subscription?');
     expect(found.structuredContent).toBeUndefined();

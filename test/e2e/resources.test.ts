@@ -42,6 +42,7 @@ describe.each(WAYS)('resources over $transport, $era era', (way) => {
     expect(resourceTemplates.map(({ uriTemplate }) => uriTemplate)).toEqual([
       'docs://documents/{doc_id}',
       'docs://text/{doc_id}',
+      'docs://links/{doc_id}',
     ]);
   });
 

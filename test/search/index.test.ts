@@ -87,6 +87,7 @@ test('--no-search has no tool, and neither it nor --no-cache writes anything', a
   expect((await without.client.listTools()).tools.map(({ name }) => name)).toEqual([
     'list_documents',
     'read_document',
+    'grep_documents',
   ]);
   expect(await found(await (await start(['--no-cache'])).settled(), 'marigold')).toEqual(['a.md']);
   expect(readdirSync(home)).toEqual([]);

@@ -76,13 +76,6 @@ test('a PDF has page boundaries, and a page without text is marked', async () =>
   expect((await session.tool('read_document', { doc_id: 'a.pdf', page: 4 })).text).toContain('has 3 pages');
 });
 
-test('vertical writing, which is not read in order, is flagged', async () => {
-  const session = await serveFiles({
-    'a.pdf': pdf([WORDS], { trailer: '/Font << /Encoding /Identity-V >>' }),
-  });
-  expect(await session.text('a.pdf', 'text')).toContain('vertical writing');
-});
-
 test('a file with no text to be had names the cause, and the server goes on', async () => {
   const cases = {
     'locked.pdf': [lockedPdf(), /is encrypted/],

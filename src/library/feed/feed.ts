@@ -9,6 +9,8 @@ import { type Update, updateFor } from './update.js';
 
 /** Anything that is built from the documents' text. */
 export interface Index {
+  /** Whether it wants to hear of a document. Without this, it hears of all. */
+  covers?(id: string): boolean;
   /** The version that it holds of each document, by id. A postponed one has none. */
   versions(): Promise<Map<string, string>>;
   apply(updates: readonly Update[]): Promise<void>;
@@ -76,7 +78,7 @@ export class Feed extends EventEmitter<{ idle: [] }> {
 
   enqueue(ids: readonly string[]): void {
     if (this.failure) return;
-    for (const id of ids) this.#queue.add(id);
+    for (const id of ids) this.#add(id);
     this.#queue.hurry(ids);
     this.#advance();
   }
@@ -89,7 +91,7 @@ export class Feed extends EventEmitter<{ idle: [] }> {
       const indexed = await this.#index.versions();
       for (const document of await this.#library.listCached()) {
         // A scan's version never equals its file's, so each start looks at what OCR has left to do there.
-        if (indexed.get(document.id) !== versionKey(document)) this.#queue.add(document.id);
+        if (indexed.get(document.id) !== versionKey(document)) this.#add(document.id);
         indexed.delete(document.id);
         if (shouldYield()) await yieldToEventLoop();
       }
@@ -101,6 +103,10 @@ export class Feed extends EventEmitter<{ idle: [] }> {
     this.#isClosed = true;
     clearTimeout(this.#retryTimer);
     this.#advance();
+  }
+
+  #add(id: string): void {
+    if (this.#index.covers?.(id) ?? true) this.#queue.add(id);
   }
 
   /** Starts what can be started: batches of text, and one conversion at a time once the text is done. */

@@ -16,6 +16,8 @@ export interface Entry {
   /** Unset when the document has no text to be had, and is known by its name only. */
   readonly content?: DocumentText | undefined;
   readonly isConverted?: boolean;
+  /** It holds text, or may, but that could not be had. */
+  readonly isUnread?: boolean;
   /** The text could not be had this time, and will be tried again. */
   readonly isPostponed: boolean;
 }
@@ -30,7 +32,7 @@ export async function updateFor(known: Document, reader: Reader): Promise<Update
   const { format, isBinary } = fileTypeOf(id);
   let version = versionKey(known);
   if (!format && (isBinary || size > MAX_INDEXED_BYTES))
-    return { id, entry: { version, isPostponed: false } };
+    return { id, entry: { version, isUnread: !isBinary, isPostponed: false } };
   try {
     let readable = await reader.storedText(known);
     if (!readable) {
@@ -46,6 +48,7 @@ export async function updateFor(known: Document, reader: Reader): Promise<Update
     };
   } catch (error) {
     if (!(error instanceof DocsError)) throw error;
-    return { id, entry: { version, isPostponed: TRANSIENT_PROBLEMS.includes(error.problem) } };
+    const isUnread = error.problem !== 'binary' && error.problem !== 'no-text';
+    return { id, entry: { version, isUnread, isPostponed: TRANSIENT_PROBLEMS.includes(error.problem) } };
   }
 }

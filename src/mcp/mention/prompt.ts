@@ -2,7 +2,9 @@ import { createHash } from 'node:crypto';
 import type { GetPromptRequestParams, GetPromptResult, ImageContent } from '@modelcontextprotocol/server';
 import { DocsError } from '../../support/errors.js';
 import { quote } from '../../support/format.js';
+import { findSpan, isWhole, type Part } from '../../text/find-span.js';
 import { isViewableImage } from '../../text/images.js';
+import { outlineOf } from '../../text/outline.js';
 import type { RequestContext } from '../context.js';
 import { readImage } from '../image.js';
 import { refuseOversize } from '../message-size.js';
@@ -11,7 +13,8 @@ import { joinMessage, PROMPT_NAME } from './definition.js';
 import { resolveMentions } from './resolve.js';
 
 type Attachment =
-  { readonly id: string; readonly text: string } | { readonly id: string; readonly image: ImageContent };
+  | { readonly id: string; readonly text: string; readonly lines?: string }
+  | { readonly id: string; readonly image: ImageContent };
 
 /** An attachment's heading and marks, or its line in the report, generously. */
 const FRAME_BYTES = 2000;
@@ -34,21 +37,21 @@ export async function getPrompt(
     throw new DocsError('bad-request', 'The only prompt is "mention", and it needs a "message" argument.');
   }
   const { message, mayBeCut } = joinMessage(given);
-  const { ids, reports } = await resolveMentions(context.library, message);
-  const isNothingMentioned = ids.size === 0 && reports.size === 0;
+  const { documents, reports } = await resolveMentions(context, message);
+  const isNothingMentioned = documents.length === 0 && reports.size === 0;
 
   const attachments: Attachment[] = [];
   let bytes = Buffer.byteLength(JSON.stringify([message, ...reports]));
-  for (const id of ids) {
+  for (const { id, part } of documents) {
     try {
-      const attachment = await attach(id, context);
+      const attachment = await attach(id, part, context);
       const added = Buffer.byteLength(JSON.stringify(attachment)) + FRAME_BYTES;
       refuseOversize(bytes + added, `With ${quote(id)}, the prompt`, 'Read it in parts with read_document.');
       bytes += added;
       attachments.push(attachment);
     } catch (error) {
       if (!(error instanceof DocsError)) throw error;
-      reports.add(error.message);
+      reports.add(error.message.includes(quote(id)) ? error.message : `${quote(id)}: ${error.message}`);
     }
   }
 
@@ -61,10 +64,14 @@ export async function getPrompt(
   return { messages: blocks.map((content) => ({ role: 'user', content })) };
 }
 
-async function attach(id: string, context: RequestContext): Promise<Attachment> {
+async function attach(id: string, part: Part, context: RequestContext): Promise<Attachment> {
   if (isViewableImage(id)) return { id, image: await readImage(context.library, id) };
-  const { text } = await readText(id, context);
-  return { id, text };
+  const readable = await readText(id, context);
+  if (isWhole(part)) return { id, text: readable.text };
+  const outline = outlineOf(id, readable.text, readable.isConverted);
+  const { start, end } = findSpan(part, readable, () => outline);
+  const lines = `${outline.lines.covering(start, end).join('-')} of ${outline.lines.count}`;
+  return { id, text: readable.text.slice(start, end), lines };
 }
 
 function describeAttachments(attachments: readonly Attachment[]): string[] {
@@ -81,6 +88,7 @@ function describeAttachments(attachments: readonly Attachment[]): string[] {
       return `${heading}\n[Image ${images} after this text. If it is missing, view it with the read_document tool.]`;
     }
     const lastLineEnd = attachment.text.endsWith('\n') ? '' : '\n';
-    return `${heading}\n[begin ${mark}]\n${attachment.text}${lastLineEnd}[end ${mark}]`;
+    const extent = attachment.lines ? ` lines ${attachment.lines}` : '';
+    return `${heading}${extent}\n[begin ${mark}]\n${attachment.text}${lastLineEnd}[end ${mark}]`;
   });
 }

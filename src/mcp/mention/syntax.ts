@@ -1,7 +1,7 @@
 // An `@` after a word is an e-mail address. Chinese and Japanese put no space before a mention.
 const START = String.raw`(?<![\p{L}\p{N}_+\-](?<![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]))@`;
 const MENTION = new RegExp(
-  String.raw`${START}(?:"((?:[^"\\\n]|\\.){1,1000})"|“([^”\n]{1,1000})”|((?=\.?[^\s".,;:!?)\]}])[^\s"]{1,1000}|\.{1,2}/[^\s"]{1,1000}))`,
+  String.raw`(?:${START}|(?<![\w\]]))!?(\[\[[^\[\]\n]{1,1000}\]\])|${START}(?:"((?:[^"\\\n]|\\.){1,1000})"|“([^”\n]{1,1000})”|((?=\.?[^\s".,;:!?)\]}])[^\s"]{1,1000}|\.{1,2}/[^\s"]{1,1000}))`,
   'gu',
 );
 const UNFINISHED = new RegExp(String.raw`${START}(?:"([^"\n]{0,1000})|([^\s"]{0,1000}))$`, 'u');
@@ -14,9 +14,7 @@ const EXTENSION = /\.[\p{L}\p{N}]{1,8}(?![\p{L}\p{N}])/gu;
 
 export interface Mention {
   /** What it may name, longest first: `@plan.md,` could be a file with a comma. */
-  readonly readings: readonly string[];
-  /** The reading to report when none names a document. */
-  readonly plainest: string;
+  readonly readings: readonly [string, ...string[]];
   /** The offset just past it, given the reading that was meant. */
   endFor(reading: string): number;
 }
@@ -25,20 +23,23 @@ export function nextMention(message: string, from: number): Mention | undefined 
   MENTION.lastIndex = from;
   const match = MENTION.exec(message);
   if (!match) return undefined;
-  const [whole, quoted, curlyQuoted, bare] = match;
+  const [whole, wikilink, quoted, curlyQuoted, bare] = match;
   if (bare === undefined) {
-    const name = curlyQuoted ?? unescapeName(quoted ?? '');
-    return { readings: [name], plainest: name, endFor: () => match.index + whole.length };
+    const name = wikilink ?? curlyQuoted ?? unescapeName(quoted ?? '');
+    return { readings: [name], endFor: () => match.index + whole.length };
   }
   const pathStart = bare.indexOf('://') + 1;
   const ends = [...bare.matchAll(POSSIBLE_END)]
     .filter(({ index }) => index >= pathStart)
     .slice(0, MAX_READINGS);
   const shorter = ends.map(({ index }) => bare.slice(0, index)).filter(Boolean);
-  const longer = withNextWords(bare, message.slice(match.index + whole.length));
+  // A heading or lines after the name would swallow whatever came next, so there the first possible end counts.
+  const partStart = bare.search(/#|:\d/);
+  const withPart = partStart < 0 ? undefined : shorter.find(({ length }) => length > partStart);
+  const longer = partStart < 0 ? withNextWords(bare, message.slice(match.index + whole.length)) : [];
+  const readings = [...shorter, bare, ...longer].toReversed();
   return {
-    readings: [...longer.toReversed(), bare, ...shorter.toReversed()],
-    plainest: shorter[0] ?? bare,
+    readings: (withPart ? [withPart, ...readings] : readings) as [string, ...string[]],
     endFor: (reading) => match.index + 1 + reading.length,
   };
 }

@@ -6,7 +6,7 @@ import { folderPrefix, selectByGlob, selectByPath } from '../../library/path-fil
 import { DocsError } from '../../support/errors.js';
 import { clip, count, formatBytes, printable, quote } from '../../support/format.js';
 import { firstIndexWhere } from '../../support/sorted.js';
-import { fileTypeOf } from '../../text/file-types.js';
+import { hasOutline } from '../../text/markup/languages.js';
 import { outlineOf } from '../../text/outline.js';
 import type { RequestContext } from '../context.js';
 import { decodeCursor, encodeCursor } from '../cursor.js';
@@ -15,6 +15,9 @@ import { cursorArgument, listBudget, type ToolDefinition, textBlock } from './to
 const INPUT = z.strictObject({
   path: z.string().optional().describe('A folder; the top by default'),
   glob: z.string().optional().describe('Such as *.pdf or guides/**/*.md'),
+  tag: z.string().optional().describe('From front matter, or an inline #tag'),
+  where: z.string().optional().describe('key=value in front matter'),
+  links_to: z.string().optional().describe('Only documents that link to this one'),
   sort: z.enum(['name', 'modified']).optional().describe('modified: newest first'),
   cursor: cursorArgument,
 });
@@ -22,7 +25,8 @@ const INPUT = z.strictObject({
 export const LIST_DOCUMENTS: ToolDefinition<typeof INPUT> = {
   name: 'list_documents',
   title: 'List documents',
-  description: 'Browse documents, with title, size and date. A big folder shows its subfolders with counts.',
+  description:
+    'Browse documents, with title, size and date, or find them by tag, property or backlink. A big folder shows its subfolders with counts.',
   input: INPUT,
   run: listDocuments,
 };
@@ -39,11 +43,29 @@ const TITLE_SEARCH_LENGTH = 32_000;
 
 async function listDocuments(
   input: z.infer<typeof INPUT>,
-  { library, settings }: RequestContext,
+  { library, links, settings }: RequestContext,
 ): Promise<ContentBlock[]> {
-  const [path, glob, sort, afterRank, afterId] = input.cursor
-    ? decodeCursor(input.cursor, ['string', 'string', 'string', 'number', 'string'])
-    : [input.path ?? '', input.glob ?? '', input.sort ?? 'name', Number.NEGATIVE_INFINITY, ''];
+  const [path, glob, tag, where, linksTo, sort, afterRank, afterId] = input.cursor
+    ? decodeCursor(input.cursor, [
+        'string',
+        'string',
+        'string',
+        'string',
+        'string',
+        'string',
+        'number',
+        'string',
+      ])
+    : [
+        input.path ?? '',
+        input.glob ?? '',
+        input.tag ?? '',
+        input.where ?? '',
+        input.links_to ?? '',
+        input.sort ?? 'name',
+        Number.NEGATIVE_INFINITY,
+        '',
+      ];
   const prefix = folderPrefix(path);
   const inFolder = await selectByPath(await library.list(), path);
   if (inFolder.length === 0 && prefix !== '') {
@@ -52,14 +74,21 @@ async function listDocuments(
       `There are no documents in ${quote(path)}. Call list_documents without a path to see the folders.`,
     );
   }
-  const documents = glob ? await selectByGlob(inFolder, glob, prefix) : inFolder;
-  if (documents.length === 0) {
+  const globbed = glob ? await selectByGlob(inFolder, glob, prefix) : inFolder;
+  if (globbed.length === 0) {
     return [
       textBlock(glob ? 'No documents match the glob. Try a wider one, or none.' : 'There are no documents.'),
     ];
   }
+  const { documents, caveat } = await (await links()).filter(globbed, { tag, where, linksTo });
+  const missing = caveat === '' ? '' : ` [${caveat}]`;
+  if (documents.length === 0) {
+    const advice = (await (await links()).adviceForTag(tag)) || 'Try fewer filters.';
+    return [textBlock(`No documents match. ${advice}${missing}`)];
+  }
 
-  const isGrouped = !glob && sort === 'name' && documents.length > SMALL_FOLDER;
+  const isFiltered = [glob, tag, where, linksTo].some(Boolean);
+  const isGrouped = !isFiltered && sort === 'name' && documents.length > SMALL_FOLDER;
   const items = isGrouped ? groupBySubfolder(documents) : flatItems(documents, sort);
   const first = firstIndexWhere(
     items,
@@ -69,13 +98,13 @@ async function listDocuments(
   const budget = listBudget(settings);
   const scans =
     library.ocr.pending > 0 ? ` OCR has ${count(library.ocr.pending, 'scanned page')} left to read.` : '';
-  let text = `${count(documents.length, 'document')}.${hint}${scans}`;
+  let text = `${count(documents.length, 'document')}.${hint}${scans}${missing}`;
   let footer = '';
   for (let index = first; index < items.length; index++) {
     const item = items[index] as Item;
     const line = `\n${printable(await describe(item, library))}`;
     const left = items.length - index - 1;
-    const cursor = encodeCursor([path, glob, sort, item.rank, item.id]);
+    const cursor = encodeCursor([path, glob, tag, where, linksTo, sort, item.rank, item.id]);
     const nextFooter = left > 0 ? `\n[${left} more. Call list_documents with cursor: ${cursor}]` : '';
     if (index > first && text.length + line.length + nextFooter.length > budget) break;
     text += line;
@@ -114,7 +143,7 @@ function groupBySubfolder(documents: readonly Document[]): Item[] {
 async function describe(item: Item, library: Library): Promise<string> {
   if (!item.document) return `${item.id} (${count(item.documents, 'document')})`;
   const { id, size, mtimeMs } = item.document;
-  const text = fileTypeOf(id).isMarkdown ? await library.reader.preview(item.document) : undefined;
+  const text = hasOutline(id) ? await library.reader.preview(item.document) : undefined;
   const { title, frontMatter } = outlineOf(id, text?.slice(0, TITLE_SEARCH_LENGTH) ?? '');
   const tags = frontMatter.tags.length > 0 ? `, tags: ${clip(frontMatter.tags.join(', '), 80)}` : '';
   const date = `${isoDate(mtimeMs).slice(0, 16)}Z`.replace('T', ' ');

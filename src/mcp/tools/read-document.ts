@@ -4,8 +4,8 @@ import * as z from 'zod';
 import type { ReadableText } from '../../library/reader.js';
 import { lazy } from '../../support/async.js';
 import { badRequest, DocsError } from '../../support/errors.js';
-import { characterBoundary } from '../../support/format.js';
-import { findSpan, type Span } from '../../text/find-span.js';
+import { characterBoundary, clip, quote } from '../../support/format.js';
+import { findSpan, isWhole, type Part, type Span } from '../../text/find-span.js';
 import { isViewableImage } from '../../text/images.js';
 import { countUpTo } from '../../text/lines.js';
 import { outlineOf } from '../../text/outline.js';
@@ -19,7 +19,7 @@ import { cursorArgument, fitsResult, flagArgument, type ToolDefinition, textBloc
 const position = z.coerce.number().int().min(1).optional();
 
 const INPUT = z.strictObject({
-  doc_id: z.string().describe('The path, as listed or found'),
+  doc_id: z.string().describe('Its id, or a file name, [[link]], link#heading or pasted hit'),
   section: z.string().optional().describe("A heading's text or slug; subsections are included"),
   page: position.describe('A PDF page, slide or sheet'),
   image: flagArgument.describe('With page: see that PDF page, for charts and layout'),
@@ -46,7 +46,16 @@ const MAX_IMAGES = 4;
 const LABELS_LENGTH = 70;
 
 async function readDocument(input: Input, context: RequestContext): Promise<ContentBlock[]> {
-  const { doc_id: id, page, image } = input;
+  const { id, part: named } = await (await context.links()).references.resolve(input.doc_id);
+  const asked = {
+    section: input.section,
+    page: input.page,
+    firstLine: input.start_line,
+    lastLine: input.end_line,
+  };
+  const part = isWhole(asked) ? named : asked;
+  const { page } = part;
+  const { image } = input;
   if (isViewableImage(id)) return [await readImage(context.library, id)];
   if (image) {
     if (page === undefined) throw badRequest('image shows one page of a PDF. Give its number as page.');
@@ -55,42 +64,46 @@ async function readDocument(input: Input, context: RequestContext): Promise<Cont
 
   const readable = await readText(id, context);
   const hasScans = image !== false && Boolean(readable.scannedPages?.length);
-  const maxChars = context.settings.maxChars - (hasScans ? LABELS_LENGTH : 0);
-  const { shown, note } = choosePart(input, readable, maxChars);
+  // The model should know which document a loose name led to.
+  const which =
+    id === input.doc_id || input.cursor
+      ? ''
+      : clip(`\n[This is ${quote(id)}.]`, context.settings.maxChars / 6);
+  const maxChars = context.settings.maxChars - (hasScans ? LABELS_LENGTH : 0) - which.length;
+  const { shown, note } = choosePart(part, input.cursor, readable, maxChars);
   if (readable.text === '') return [textBlock('[The document is empty.]')];
   // The first block is always the document's own text, untouched, so that parts rejoin exactly.
   const blocks = [textBlock(readable.text.slice(shown.start, shown.end))];
-  if (note !== '') blocks.push(textBlock(note));
+  if (which + note !== '') blocks.push(textBlock(which + note));
   if (hasScans) blocks.push(...(await imagesOfScans(readable, shown, page === undefined, context)));
   return blocks;
 }
 
 /** As much of what was asked for as fits, and the note that goes with it. */
-function choosePart(input: Input, readable: ReadableText, maxChars: number): { shown: Span; note: string } {
+function choosePart(
+  part: Part,
+  cursor: string | undefined,
+  readable: ReadableText,
+  maxChars: number,
+): { shown: Span; note: string } {
   const { text, document } = readable;
-  const outline = lazy(() => outlineOf(document.id, text));
-  const part = {
-    section: input.section,
-    page: input.page,
-    firstLine: input.start_line,
-    lastLine: input.end_line,
-  };
-  const span = input.cursor ? resume(input.cursor, text) : findSpan(part, readable, outline);
+  const outline = lazy(() => outlineOf(document.id, text, readable.isConverted));
+  const span = cursor ? resume(cursor, text) : findSpan(part, readable, outline);
   const whole = text.slice(span.start, span.end);
   const header = headerNote(document.id, text, span, Math.floor(maxChars / 6));
   if (fitsResult(whole + header, maxChars)) {
-    const note = header + (input.end_line && !input.cursor ? subsectionsNote(outline(), span) : '');
+    const note = header + (part.lastLine && !cursor ? subsectionsNote(outline(), span) : '');
     return { shown: span, note: fitsResult(`${whole}\n${note}`, maxChars) ? note : header };
   }
 
-  const overview = input.cursor
+  const overview = cursor
     ? ''
     : overviewOf(readable, outline(), span, Math.floor(maxChars / 3) - header.length);
   const fingerprint = fingerprintOf(text);
   const noteFor = (start: number, cut: number): string => {
     const { lines } = outline();
-    const cursor = encodeCursor([cut, span.end, fingerprint]);
-    return `\n[Lines ${lines.covering(start, cut).join('-')} of ${lines.count}. For more, call read_document with cursor: ${cursor}]${header}${overview}`;
+    const next = encodeCursor([cut, span.end, fingerprint]);
+    return `\n[Lines ${lines.covering(start, cut).join('-')} of ${lines.count}. For more, call read_document with cursor: ${next}]${header}${overview}`;
   };
   // Numbers are longest at the end, so that note bounds the real one. Hosts join blocks with a line break or two.
   const longestNote = `\n\n${noteFor(span.end - 1, span.end)}`;

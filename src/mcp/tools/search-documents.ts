@@ -1,7 +1,13 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { Search } from '../../search/search.js';
-import { adviceForNoHits, caveatOf, DEFAULT_LIMIT, headlineOf } from '../../search/wording.js';
+import {
+  adviceAfterHits,
+  adviceForNoHits,
+  caveatOf,
+  DEFAULT_LIMIT,
+  headlineOf,
+} from '../../search/wording.js';
 import { clip, printable } from '../../support/format.js';
 import type { RequestContext } from '../context.js';
 import { listBudget, type ToolDefinition, textBlock } from './tool.js';
@@ -9,7 +15,7 @@ import { listBudget, type ToolDefinition, textBlock } from './tool.js';
 const INPUT = z.strictObject({
   query: z.string().describe('Keywords, a question, an identifier or an "exact phrase"'),
   path: z.string().optional().describe('Only in this folder, document or glob'),
-  tag: z.string().optional().describe('Only documents with this front-matter tag'),
+  tag: z.string().optional().describe('Only documents with this tag'),
   limit: z.coerce.number().int().min(1).max(20).optional().describe('8 by default'),
 });
 
@@ -23,26 +29,41 @@ export const SEARCH_DOCUMENTS: ToolDefinition<typeof INPUT> = {
   run: searchDocuments,
 };
 
+const GREP = 'grep_documents';
+
 async function searchDocuments(
   input: z.infer<typeof INPUT>,
-  { search, settings }: RequestContext,
+  { search, links, settings }: RequestContext,
 ): Promise<ContentBlock[]> {
   const request = { ...input, limit: input.limit ?? DEFAULT_LIMIT };
   const result = await (search as Search).run(request);
-  const missing = caveatOf(result);
+  const missing = clip(caveatOf(result, GREP), Math.floor(listBudget(settings) / 3));
   const caveat = missing === '' ? '' : `[${missing}]\n\n`;
-  const budget = listBudget(settings) - caveat.length;
-  if (result.hits.length === 0) return [textBlock(caveat + clip(adviceForNoHits(request, result), budget))];
+  if (result.hits.length === 0) {
+    const advice = [adviceForNoHits(request, result, GREP), await (await links()).adviceForTag(input.tag)]
+      .join(' ')
+      .trim();
+    return [textBlock(caveat + clip(advice, listBudget(settings) - caveat.length))];
+  }
+  const footerFor = (hasMore: boolean): string => {
+    const advice = adviceAfterHits(request, { ...result, hasMore }, GREP);
+    return advice === '' ? '' : `\n\n[${advice}]`;
+  };
+  const budget = listBudget(settings) - caveat.length - footerFor(true).length;
 
   // Snippets shrink before any hit is dropped.
   const headlines = result.hits.map(headlineOf);
   const spare = Math.max(0, Math.floor((budget - headlines.join('\n\n').length) / headlines.length) - 3);
   let text = '';
+  let { hasMore } = result;
   for (const [index, { snippet }] of result.hits.entries()) {
     const excerpt = snippet.text && spare >= 20 ? `\n  ${clip(printable(snippet.text), spare)}` : '';
     const entry = `${index > 0 ? '\n\n' : ''}${headlines[index]}${excerpt}`;
-    if (index > 0 && text.length + entry.length > budget) break;
+    if (index > 0 && text.length + entry.length > budget) {
+      hasMore = true;
+      break;
+    }
     text += entry;
   }
-  return [textBlock(caveat + clip(text, budget))];
+  return [textBlock(caveat + clip(text, budget) + footerFor(hasMore))];
 }

@@ -3,12 +3,13 @@ import * as z from 'zod';
 import { DocsError } from '../../support/errors.js';
 import { clip, quote } from '../../support/format.js';
 import type { RequestContext } from '../context.js';
+import { GREP_DOCUMENTS } from './grep-documents.js';
 import { LIST_DOCUMENTS } from './list-documents.js';
 import { READ_DOCUMENT } from './read-document.js';
 import { SEARCH_DOCUMENTS } from './search-documents.js';
 import { type ToolDefinition, textBlock } from './tool.js';
 
-const TOOLS: readonly ToolDefinition[] = [LIST_DOCUMENTS, SEARCH_DOCUMENTS, READ_DOCUMENT];
+const TOOLS: readonly ToolDefinition[] = [LIST_DOCUMENTS, SEARCH_DOCUMENTS, READ_DOCUMENT, GREP_DOCUMENTS];
 
 function offered(context: RequestContext): ToolDefinition[] {
   return TOOLS.filter((tool) => tool.isOffered?.(context) ?? true);
@@ -20,6 +21,7 @@ export function listTools(context: RequestContext): Tool[] {
     const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, {
       override: ({ jsonSchema }) => {
         if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+        delete jsonSchema.default;
       },
     });
     const annotations = { readOnlyHint: true, openWorldHint: false };

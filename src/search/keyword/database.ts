@@ -14,11 +14,13 @@ const FTS = `fts5(terms, content='', contentless_delete=1, tokenize="ascii token
 
 const SCHEMA = `
   CREATE TABLE documents (
-    key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, version TEXT, tags TEXT, postponed INTEGER);
+    key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, version TEXT, tags TEXT, postponed INTEGER, unread INTEGER);
+  CREATE INDEX unread_documents ON documents (id) WHERE unread;
   CREATE TABLE sections (key INTEGER PRIMARY KEY, hash INTEGER, location TEXT);
   CREATE INDEX sections_by_hash ON sections (hash);
   CREATE VIRTUAL TABLE body USING ${FTS};
   CREATE VIRTUAL TABLE head USING ${FTS};
+  CREATE VIRTUAL TABLE seam USING ${FTS};
   INSERT INTO body (body, rank) VALUES ('automerge', 8);
   INSERT INTO head (head, rank) VALUES ('automerge', 8);
   PRAGMA user_version = ${INDEX_FORMAT};`;

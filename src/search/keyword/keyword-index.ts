@@ -5,7 +5,7 @@ import type { Update } from '../../library/feed/update.js';
 import { DocsError, errorMessage, stopping } from '../../support/errors.js';
 import { type DetailLog, log } from '../../support/log.js';
 import { WorkerThread } from '../../support/worker.js';
-import type { Prepared, RankedSection, RankRequest } from './messages.js';
+import type { Prepared, Ranking, RankRequest } from './messages.js';
 import type * as Worker from './worker.js';
 
 type Calls = typeof Worker;
@@ -53,7 +53,7 @@ export class KeywordIndex extends EventEmitter<{ reset: [] }> implements Index {
     await this.#call('update', await this.#prepare(updates));
   }
 
-  search(request: RankRequest): Promise<RankedSection[]> {
+  search(request: RankRequest): Promise<Ranking> {
     return this.#call('search', request);
   }
 

@@ -4,7 +4,7 @@ import type { Query } from '../query.js';
 import type { SectionLocation } from './section-location.js';
 
 /** Raise it when the schema, the analyser or the splitting changes: old caches are then rebuilt. */
-const SCHEMA_VERSION = 2;
+const SCHEMA_VERSION = 3;
 export const INDEX_FORMAT = SCHEMA_VERSION * 1000 + CONVERTER_VERSION;
 
 /** JSON arrays with an item for each section, which SQLite unpacks itself. */
@@ -13,6 +13,7 @@ export interface PackedSections {
   readonly locations: string;
   readonly bodies: string;
   readonly heads: string;
+  readonly seams: string;
 }
 
 /** An update with its text analysed, ready to be written. */
@@ -21,6 +22,7 @@ export interface Prepared {
   readonly entry?: {
     readonly version: string;
     readonly isPostponed: boolean;
+    readonly isUnread: boolean;
     readonly tags: readonly string[];
     readonly sections: PackedSections;
   };
@@ -44,4 +46,12 @@ export interface RankedSection extends IndexedDocument {
   readonly location: SectionLocation;
   /** Other documents that hold the same section. */
   readonly copies: readonly IndexedDocument[];
+}
+
+export interface Ranking {
+  readonly sections: RankedSection[];
+  /** Whether other sections match too. */
+  readonly hasMore: boolean;
+  /** The documents, among the given ids, that are indexed by name because their text could not be had. */
+  readonly unread: string[];
 }

@@ -1,4 +1,4 @@
-import { foldLoosely } from '../../support/unicode.js';
+import { foldTag } from '../../text/tags.js';
 import { type IndexDatabase, SECTION_BITS } from './database.js';
 import type { RankRequest } from './messages.js';
 
@@ -14,7 +14,7 @@ const IN_SCOPE = `(?1 IS NULL OR id IN (SELECT value FROM json_each(?1))) AND ${
 export type Scope = readonly [ids: string | null, tag: string | null];
 
 export function scopeOf({ ids, tag }: RankRequest): Scope {
-  return [ids ? JSON.stringify(ids) : null, tag ? foldLoosely(tag).replace(/^#/, '') : null];
+  return [ids ? JSON.stringify(ids) : null, tag ? foldTag(tag) : null];
 }
 
 /** The keys of matching sections, best first. Each batch is worked out only when the last was not enough. */
@@ -84,7 +84,8 @@ function topKeys(
   const [[keys] = []] = database.rows<[string]>(
     `WITH scoped AS MATERIALIZED (SELECT key FROM documents WHERE ${IN_SCOPE}),
       demanded AS MATERIALIZED (
-        SELECT rowid FROM body WHERE body MATCH ?4 UNION ALL SELECT rowid FROM head WHERE head MATCH ?4),
+        SELECT rowid FROM body WHERE body MATCH ?4 UNION ALL SELECT rowid FROM head WHERE head MATCH ?4
+        UNION ALL SELECT rowid FROM seam WHERE seam MATCH ?4),
       scores AS MATERIALIZED (
         SELECT rowid AS key, bm25(body) AS score FROM body WHERE body MATCH ?3 ${filters}
         UNION ALL

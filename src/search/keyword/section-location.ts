@@ -9,6 +9,9 @@ export interface SectionLocation {
   readonly trail: readonly string[];
 }
 
+/** How far a phrase may reach across the cut in a long section. */
+export const SEAM_LENGTH = 300;
+
 type Packed = [number, number, number, number, number, number, ...string[]];
 
 /** An array rather than an object, because the index holds a million of these. */

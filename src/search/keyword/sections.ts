@@ -3,9 +3,10 @@ import { characterBoundary } from '../../support/format.js';
 import type { DocumentText } from '../../text/document-text.js';
 import { countUpTo } from '../../text/lines.js';
 import { type Heading, type Outline, outlineOf } from '../../text/outline.js';
+import { tagsOf } from '../../text/tags.js';
 import { termsOf } from '../analyse.js';
 import { searchable } from '../markup.js';
-import { packLocation } from './section-location.js';
+import { packLocation, SEAM_LENGTH } from './section-location.js';
 
 export interface Section {
   /** A `SectionLocation`, packed. */
@@ -14,6 +15,8 @@ export interface Section {
   readonly hash: number;
   readonly bodyTerms: string;
   readonly headTerms: string;
+  /** Where a long section was cut: the terms on both sides, so that a phrase across the cut is found. */
+  readonly seamTerms: string | null;
 }
 
 /** Short enough for a hit to be read in one call by any host. */
@@ -23,11 +26,13 @@ const MAX_SECTION = 6000;
 export function splitDocument(
   id: string,
   { text, pageStarts }: DocumentText,
+  isConverted: boolean,
 ): { tags: readonly string[]; sections: Section[] } {
-  const outline = outlineOf(id, text);
+  const outline = outlineOf(id, text, isConverted);
   const { title, frontMatter, headings, lines } = outline;
   const headingStarts = headings.map((heading) => heading.start);
-  const starts = sectionStarts(text, outline, pageStarts ?? []);
+  const natural = new Set(naturalStarts(text, outline, pageStarts ?? []));
+  const starts = withCuts(text, [...natural]);
 
   const sections = starts.map((start, index): Section => {
     const end = starts[index + 1] ?? text.length;
@@ -35,8 +40,9 @@ export function splitDocument(
     const trail = headings[countUpTo(headingStarts, end - 1) - 1]?.trail ?? [];
     const addsTitle = title !== undefined && frontMatter.title !== undefined && trail[0] !== title;
     const titled = addsTitle ? [title, ...trail] : trail;
+    const isCut = end < text.length && !natural.has(end);
     const path = index === 0 ? id : '';
-    const content = text.slice(bodyStart, end).trim().replaceAll('\r', '');
+    const content = text.slice(start, end).trim().replaceAll('\r', '');
     return {
       location: packLocation({
         start,
@@ -49,13 +55,14 @@ export function splitDocument(
       hash: Number.parseInt(hash('sha1', content || `\0${id}\0${index}`).slice(0, 12), 16),
       bodyTerms: termsOf(searchable(id, text.slice(start, end))),
       headTerms: termsOf(`${titled.join('\n')}\n${path}`),
+      seamTerms: isCut ? termsOf(searchable(id, text.slice(end - SEAM_LENGTH, end + SEAM_LENGTH))) : null,
     };
   });
-  return { tags: frontMatter.tags, sections };
+  return { tags: tagsOf(id, text, frontMatter), sections };
 }
 
-/** At every page, at every heading that follows some text, and wherever a section gets too long. */
-function sectionStarts(
+/** At every page, and at every heading that follows some text. */
+function naturalStarts(
   text: string,
   { frontMatter, headings }: Outline,
   pageStarts: readonly number[],
@@ -71,10 +78,11 @@ function sectionStarts(
     return pageStart !== undefined && /^<!--[^\n]*-->\s*$/.test(text.slice(pageStart, start));
   };
   const atHeadings = headings.filter(followsText).filter((heading) => !opensPage(heading));
-  const natural = [...new Set([0, ...pageStarts, ...atHeadings.map(({ start }) => start)])].sort(
-    (a, b) => a - b,
-  );
+  return [0, ...pageStarts, ...atHeadings.map(({ start }) => start)].sort((a, b) => a - b);
+}
 
+/** Adds a start wherever a section gets too long. */
+function withCuts(text: string, natural: readonly number[]): number[] {
   return natural.flatMap((first, index) => {
     const end = natural[index + 1] ?? text.length;
     const starts = [first];

@@ -28,12 +28,13 @@ export function applyUpdates(database: IndexDatabase, updates: readonly Prepared
     const insertAll = (into: string, columns: string, list: keyof PackedSections): void =>
       void database.run(
         `INSERT INTO ${into} SELECT (document.key << ${SECTION_BITS}) + section.key, ${columns}
-        FROM json_each(?) AS document, json_each(document.value) AS section`,
+        FROM json_each(?) AS document, json_each(document.value) AS section WHERE section.value NOT NULL`,
         `{${added.map((sections) => `"${sections.key}":${sections[list]}`).join()}}`,
       );
     insertAll('sections', 'section.value ->> 0, section.value ->> 1', 'locations');
     insertAll('body (rowid, terms)', 'section.value', 'bodies');
     insertAll('head (rowid, terms)', 'section.value', 'heads');
+    insertAll('seam (rowid, terms)', 'section.value', 'seams');
   });
 }
 
@@ -47,19 +48,21 @@ function removeOutdated(database: IndexDatabase, { id, entry }: Prepared): boole
 
 function insertDocument(database: IndexDatabase, id: string, entry: NonNullable<Prepared['entry']>): number {
   return database.run(
-    'INSERT INTO documents (id, version, tags, postponed) VALUES (?, ?, ?, ?)',
+    'INSERT INTO documents (id, version, tags, postponed, unread) VALUES (?, ?, ?, ?, ?)',
     id,
     entry.version,
     JSON.stringify(entry.tags),
     Number(entry.isPostponed),
+    Number(entry.isUnread),
   );
 }
 
 function remove(database: IndexDatabase, key: number): void {
   const range = [key, key + 1].map((bound) => BigInt(bound * 2 ** SECTION_BITS));
   const inRange = 'FROM sections WHERE key >= ? AND key < ?';
-  database.run(`DELETE FROM body WHERE rowid IN (SELECT key ${inRange})`, ...range);
-  database.run(`DELETE FROM head WHERE rowid IN (SELECT key ${inRange})`, ...range);
+  for (const table of ['body', 'head', 'seam']) {
+    database.run(`DELETE FROM ${table} WHERE rowid IN (SELECT key ${inRange})`, ...range);
+  }
   database.run(`DELETE ${inRange}`, ...range);
   database.run('DELETE FROM documents WHERE key = ?', key);
 }

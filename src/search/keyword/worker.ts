@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { claimCache } from '../../library/cache-directory.js';
 import { IndexDatabase } from './database.js';
-import type { Prepared, RankedSection, RankRequest } from './messages.js';
+import type { Prepared, Ranking, RankRequest } from './messages.js';
 import { rank } from './rank.js';
 import { applyUpdates, listIndexed } from './store.js';
 
@@ -42,6 +42,6 @@ export function update(updates: readonly Prepared[]): void {
   applyUpdates(opened(), updates);
 }
 
-export function search(request: RankRequest): RankedSection[] {
+export function search(request: RankRequest): Ranking {
   return opened().read(() => rank(opened(), request));
 }

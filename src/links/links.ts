@@ -1,0 +1,25 @@
+import type { Document, Library } from '../library/library.js';
+import { adviceForTag, applyFilters, type Filtered, type Filters } from './filters.js';
+import { Graph } from './graph.js';
+import { References } from './references.js';
+
+/** All that rests on how documents name each other: references, backlinks, tags and properties. */
+export class Links {
+  readonly graph: Graph;
+  readonly references: References;
+
+  constructor(library: Library) {
+    this.graph = new Graph(library);
+    this.references = new References(library, this.graph);
+  }
+
+  /** `linksTo` may be any reference. */
+  async filter(documents: readonly Document[], filters: Filters): Promise<Filtered> {
+    const target = filters.linksTo ? await this.references.resolve(filters.linksTo) : undefined;
+    return applyFilters(this.graph, documents, { ...filters, linksTo: target?.id });
+  }
+
+  adviceForTag(tag: string | undefined): Promise<string> {
+    return adviceForTag(this.graph, tag);
+  }
+}

@@ -1,0 +1,118 @@
+import type { ContentBlock } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { selectByPath } from '../../library/path-filter.js';
+import { describeTotals } from '../../search/grep/run.js';
+import type { DocumentMatches } from '../../search/grep/worker.js';
+import { badRequest } from '../../support/errors.js';
+import { clip, formatNumber, printable, printableLine, quote } from '../../support/format.js';
+import type { RequestContext } from '../context.js';
+import { decodeCursor, encodeCursor } from '../cursor.js';
+import {
+  cursorArgument,
+  fitsResult,
+  flagArgument,
+  listBudget,
+  type ToolDefinition,
+  textBlock,
+} from './tool.js';
+
+const INPUT = z.strictObject({
+  // A cursor alone is enough to go on.
+  pattern: z.string().default('').describe('Text to find within a line'),
+  regex: flagArgument.describe('pattern is a JavaScript regular expression'),
+  case_sensitive: flagArgument.describe('Off by default'),
+  path: z.string().optional().describe('Only in this folder, document or glob'),
+  tag: z.string().optional().describe('Only documents with this tag'),
+  files_only: flagArgument.describe('Only ids, with counts'),
+  cursor: cursorArgument,
+});
+
+export const GREP_DOCUMENTS: ToolDefinition<typeof INPUT> = {
+  name: 'grep_documents',
+  title: 'Find every matching line',
+  description:
+    'Find every line that holds a text or pattern, with exact totals; PDF, Office and mail included. Use it to count or list all matches, or for exact symbols. Returns id:line: text.',
+  input: INPUT,
+  run: grepDocuments,
+};
+
+const CONVERSION_WAIT_MS = 10_000;
+const MAX_LINE_LENGTH = 400;
+/** A longer pattern is left out of the cursor, and must be given again. */
+const MAX_PATTERN_IN_CURSOR = 100;
+/** No entry is shorter than this. */
+const SHORTEST_ENTRY = 7;
+
+interface Entry {
+  readonly id: string;
+  readonly line: number;
+  readonly text: string;
+}
+
+async function grepDocuments(input: z.infer<typeof INPUT>, context: RequestContext): Promise<ContentBlock[]> {
+  const { library, grep, links, settings, cancel } = context;
+  const givenFlags = [input.regex && 'r', input.case_sensitive && 'c', input.files_only && 'f']
+    .filter(Boolean)
+    .join('');
+  const [savedPattern, flags, path, tag, afterId, afterLine] = input.cursor
+    ? decodeCursor(input.cursor, ['string', 'string', 'string', 'string', 'string', 'number'])
+    : ['', givenFlags, input.path ?? '', input.tag ?? '', '', 0];
+  const pattern = savedPattern || input.pattern;
+  const filesOnly = flags.includes('f');
+
+  const inPath = await selectByPath(await library.list(), path);
+  if (inPath.length === 0 && path !== '')
+    throw badRequest(`No documents are in ${quote(path)}. Try another path, or none.`);
+  const { documents, caveat } = await (await links()).filter(inPath, { tag });
+
+  const budget = listBudget(settings);
+  const entries: Entry[] = [];
+  let length = 0;
+  let left = 0;
+  const onMatch = ({ id, count, countAfter, lines }: DocumentMatches): void => {
+    if (id < afterId || (filesOnly && id === afterId)) return;
+    const found = filesOnly
+      ? [{ id, line: 0, text: `${printable(id)} (${formatNumber(count)})` }]
+      : lines.map(({ line, text }) => ({
+          id,
+          line,
+          text: `${printable(id)}:${line}: ${printableLine(text)}`,
+        }));
+    left += filesOnly ? 1 : countAfter;
+    for (const entry of found) {
+      if (length > budget) return;
+      entries.push(entry);
+      length += entry.text.length + 1;
+    }
+  };
+  const totals = await grep.run(documents, {
+    pattern: { pattern, regex: flags.includes('r'), caseSensitive: flags.includes('c') },
+    after: { id: afterId, line: afterLine },
+    lineLength: Math.min(MAX_LINE_LENGTH, Math.floor(budget / 4)),
+    linesWanted: () => (filesOnly || length > budget ? 0 : Math.ceil(budget / SHORTEST_ENTRY)),
+    onMatch,
+    conversionWaitMs: CONVERSION_WAIT_MS,
+    cancel,
+  });
+
+  const tagAdvice = documents.length === 0 ? await (await links()).adviceForTag(tag) : '';
+  const notes = [caveat, tagAdvice, ...totals.gaps].filter(Boolean).map((note) => `[${note}]`);
+  const head = clip([describeTotals(totals, documents.length), ...notes].join('\n'), Math.floor(budget / 2));
+  const resultWith = (shown: number): string => {
+    const last = entries[shown - 1];
+    const body = [head, ...entries.slice(0, shown).map(({ text }) => text)].join('\n');
+    if (!last || shown === left) return body;
+    const cursor = encodeCursor([
+      pattern.length > MAX_PATTERN_IN_CURSOR ? '' : pattern,
+      flags,
+      path,
+      tag,
+      last.id,
+      last.line,
+    ]);
+    return `${body}\n[${left - shown} more. Call grep_documents with cursor: ${cursor}]`;
+  };
+  let shown = entries.length;
+  while (shown > 1 && !fitsResult(resultWith(shown), budget)) shown--;
+  return [textBlock(resultWith(shown))];
+}

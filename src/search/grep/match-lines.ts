@@ -1,0 +1,68 @@
+import { characterBoundary } from '../../support/format.js';
+
+export interface MatchedLine {
+  /** From 1, as `read_document` counts. */
+  readonly line: number;
+  readonly text: string;
+}
+
+export interface Matches {
+  readonly count: number;
+  /** How many of them come after the line that was named. */
+  readonly countAfter: number;
+  readonly lines: readonly MatchedLine[];
+}
+
+/** Which of a text's matching lines to return. All are counted. */
+export interface Wanted {
+  readonly afterLine: number;
+  readonly most: number;
+  /** Longer lines are clipped around their match. */
+  readonly lineLength: number;
+}
+
+const LINE_END = /\r\n?|\n/;
+const MARKDOWN_ESCAPE = /\\([!-/:-@[-`{-~])/g;
+/** What could run across lines or look past a line's end, and so behave otherwise on a whole text. */
+const SEES_OTHER_LINES = /\[\^|\\[DWPS]|\(\?<?[!=]/;
+
+/** Returns a function that finds the lines of a text that match. */
+export function lineMatcher(
+  expression: RegExp,
+): (text: string, isConverted: boolean, wanted: Wanted) => Matches {
+  // Most files hold no match, and one pass over the whole text shows that soonest.
+  const anywhere = SEES_OTHER_LINES.test(expression.source)
+    ? undefined
+    : new RegExp(expression, `${expression.flags}m`);
+  return (text, isConverted, { afterLine, most, lineLength }) => {
+    const lines: MatchedLine[] = [];
+    let count = 0;
+    let countAfter = 0;
+    if (!isConverted && anywhere?.test(text) === false) return { count, countAfter, lines };
+    const all = text.split(LINE_END);
+    if (all.at(-1) === '') all.pop();
+    for (let index = 0; index < all.length; index++) {
+      let line = all[index] as string;
+      let position = line.search(expression);
+      // A converter writes `ERR_42` as `ERR\_42`, which is not what the document says.
+      if (position < 0 && isConverted && line.includes('\\')) {
+        line = line.replace(MARKDOWN_ESCAPE, '$1');
+        position = line.search(expression);
+      }
+      if (position < 0) continue;
+      count++;
+      if (index < afterLine) continue;
+      countAfter++;
+      if (lines.length < most) lines.push({ line: index + 1, text: clipAround(line, position, lineLength) });
+    }
+    return { count, countAfter, lines };
+  };
+}
+
+function clipAround(line: string, position: number, length: number): string {
+  if (line.length <= length) return line;
+  const earliest = Math.min(position - Math.floor(length / 3), line.length - length);
+  const start = characterBoundary(line, Math.max(0, earliest));
+  const end = characterBoundary(line, start + length);
+  return `${start > 0 ? '…' : ''}${line.slice(start, end)}${end < line.length ? '…' : ''}`;
+}

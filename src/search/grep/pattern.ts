@@ -1,0 +1,52 @@
+import { badRequest, errorMessage } from '../../support/errors.js';
+import { clip, formatNumber } from '../../support/format.js';
+
+export interface Pattern {
+  readonly pattern: string;
+  readonly regex: boolean;
+  readonly caseSensitive: boolean;
+}
+
+const MAX_LENGTH = 1000;
+
+/** An expression to test one line with. Throws when the pattern is none. */
+export function compile({ pattern, regex, caseSensitive }: Pattern): RegExp {
+  if (pattern === '') throw badRequest('The pattern is empty. Give the text to find.');
+  if (pattern.length > MAX_LENGTH) {
+    throw badRequest(
+      `The pattern is over the limit of ${formatNumber(MAX_LENGTH)} characters. Give a part of it.`,
+    );
+  }
+  if (/[\r\n]/.test(pattern))
+    throw badRequest('The pattern holds a line break, but each line is matched alone. Give one line of it.');
+  const flags = caseSensitive ? '' : 'i';
+  if (!regex) return new RegExp(pattern.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'), `${flags}u`);
+
+  // These would be taken for other characters, and give a wrong answer rather than an error.
+  const [foreign] = /\[\[:\w+:\]\]|(?<!\\)\\[AZzQhK<>]/.exec(pattern.replaceAll('\\\\', '')) ?? [];
+  if (foreign)
+    throw badRequest(`${foreign} is not JavaScript's syntax. Use its own, such as ^, $, \\b, \\s or [a-z].`);
+  const blindToCase = pattern.startsWith('(?i)');
+  return compileRegex(blindToCase ? pattern.slice('(?i)'.length) : pattern, blindToCase ? 'i' : flags);
+}
+
+function compileRegex(source: string, flags: string): RegExp {
+  try {
+    return new RegExp(source, `${flags}u`);
+  } catch (error) {
+    // Unicode mode refuses needless escapes such as `\-`, which people often write. Only `\p{…}` needs that mode.
+    if (/\\[pPu]\{/.test(source)) throw notARegex(error);
+  }
+  try {
+    return new RegExp(source, flags);
+  } catch (error) {
+    throw notARegex(error);
+  }
+}
+
+function notARegex(error: unknown): Error {
+  const fault = clip(errorMessage(error).split(': ').at(-1) ?? '', 100);
+  return badRequest(
+    `The pattern is not a valid JavaScript regular expression: ${fault}. Correct it, or search for it literally, without regex.`,
+  );
+}

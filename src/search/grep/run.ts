@@ -1,0 +1,153 @@
+import type { Document, Library } from '../../library/library.js';
+import type { ReadableText } from '../../library/reader.js';
+import { finishesWithin } from '../../support/async.js';
+import { badRequest, DocsError } from '../../support/errors.js';
+import { count, formatNumber, MIB } from '../../support/format.js';
+import { fileTypeOf } from '../../text/file-types.js';
+import { Gaps } from './gaps.js';
+import type { Pattern } from './pattern.js';
+import type { DocumentMatches, GrepJob, GrepOutcome } from './worker.js';
+
+export interface GrepRequest extends Pick<GrepJob, 'after' | 'lineLength'> {
+  readonly pattern: Pattern;
+  /** How many more lines are wanted. The rest are only counted. */
+  readonly linesWanted: () => number;
+  /** Called for each document that matches, in order of id. */
+  readonly onMatch: (matches: DocumentMatches) => void;
+  /** How long to wait, in all, for documents that have not been converted before. */
+  readonly conversionWaitMs: number;
+  readonly cancel?: AbortSignal;
+}
+
+export interface GrepTotals {
+  readonly lines: number;
+  readonly documents: number;
+  /** What was not covered, a sentence for each cause. */
+  readonly gaps: string[];
+}
+
+const BATCH_DOCUMENTS = 400;
+const BATCH_BYTES = 2 * MIB;
+const BATCHES_AT_ONCE = 2;
+/** How much longer than a plain pattern one may take before it counts as a runaway. */
+const SPARE_MS = 3000;
+
+/** One grep, from the first document to the last. It holds only the batches under way. */
+export class GrepRun {
+  readonly #library: Library;
+  readonly #request: GrepRequest;
+  readonly #inWorker: (job: Omit<GrepJob, 'encodings'>) => Promise<GrepOutcome>;
+  readonly #gaps = new Gaps();
+  #spareMs = SPARE_MS;
+  #conversionWaitMs: number;
+
+  constructor(
+    library: Library,
+    request: GrepRequest,
+    inWorker: (job: Omit<GrepJob, 'encodings'>) => Promise<GrepOutcome>,
+  ) {
+    this.#library = library;
+    this.#request = request;
+    this.#inWorker = inWorker;
+    this.#conversionWaitMs = request.conversionWaitMs;
+  }
+
+  async over(all: readonly Document[]): Promise<GrepTotals> {
+    let lines = 0;
+    let documents = 0;
+    const underway: Array<Promise<DocumentMatches[]>> = [];
+    const finishOldest = async (): Promise<void> => {
+      for (const matches of (await underway.shift()) ?? []) {
+        lines += matches.count;
+        documents++;
+        this.#request.onMatch(matches);
+      }
+    };
+    for (const batch of batchesOf(all)) {
+      const matching = this.#matchBatch(batch);
+      // A failure is thrown when its batch's turn comes.
+      matching.catch(() => {});
+      underway.push(matching);
+      if (underway.length === BATCHES_AT_ONCE) await finishOldest();
+    }
+    while (underway.length > 0) await finishOldest();
+    return { lines, documents, gaps: this.#gaps.describe() };
+  }
+
+  async #matchBatch(ids: readonly string[]): Promise<DocumentMatches[]> {
+    const plain = ids.filter((id) => !fileTypeOf(id).format && !fileTypeOf(id).isBinary);
+    const { matches, needConverter } = await this.#match(await this.#library.addresses(plain));
+    for (const id of [...ids.filter((other) => fileTypeOf(other).format), ...needConverter]) {
+      const readable = await this.#convertedText(id);
+      if (readable?.hasUnreadScans) this.#gaps.add(id, 'scanned');
+      if (readable) matches.push(...(await this.#match([{ id, converted: readable.text }])).matches);
+    }
+    return matches.sort((a, b) => (a.id < b.id ? -1 : 1));
+  }
+
+  async #match(sources: GrepJob['sources']): Promise<Pick<GrepOutcome, 'matches' | 'needConverter'>> {
+    if (sources.length === 0) return { matches: [], needConverter: [] };
+    const { pattern, after, lineLength, linesWanted } = this.#request;
+    const spareMs = Math.max(0, this.#spareMs);
+    const outcome = await this.#inWorker({
+      pattern,
+      sources,
+      after,
+      lineLength,
+      mostLines: linesWanted(),
+      spareMs,
+    });
+    this.#spareMs -= outcome.usedMs;
+    if (this.#spareMs < 0) {
+      throw badRequest(
+        'The pattern takes too long, and was stopped. Simplify it: avoid a repeat inside a repeat, as in (a+)+, and a leading .*, or narrow the path.',
+      );
+    }
+    for (const { id, problem } of outcome.failures) this.#gaps.add(id, problem);
+    return outcome;
+  }
+
+  /** A conversion that outlasts the wait goes on, so the next grep finds it done. */
+  async #convertedText(id: string): Promise<ReadableText | undefined> {
+    const { reader } = this.#library;
+    try {
+      this.#request.cancel?.throwIfAborted();
+      const file = await reader.file(id, 'request');
+      if (file?.document.id !== id) return undefined;
+      if (await reader.isConverted(file)) return await reader.textOf(file);
+      if (this.#conversionWaitMs > 0) {
+        const started = performance.now();
+        const converting = reader.textOf(file);
+        const isDone = await finishesWithin(
+          converting.catch(() => {}),
+          this.#conversionWaitMs,
+        );
+        this.#conversionWaitMs -= performance.now() - started;
+        if (isDone) return await converting;
+      }
+      this.#gaps.add(id, 'not-converted');
+    } catch (error) {
+      if (!(error instanceof DocsError)) throw error;
+      this.#gaps.add(id, error.problem);
+    }
+    return undefined;
+  }
+}
+
+function* batchesOf(documents: readonly Document[]): Generator<string[]> {
+  let batch: string[] = [];
+  let bytes = 0;
+  for (const { id, size } of documents) {
+    batch.push(id);
+    bytes += size;
+    if (batch.length < BATCH_DOCUMENTS && bytes < BATCH_BYTES) continue;
+    yield batch;
+    batch = [];
+    bytes = 0;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+export function describeTotals({ lines, documents }: GrepTotals, searched: number): string {
+  return `${count(lines, 'line')} in ${formatNumber(documents)} of ${count(searched, 'document')}.`;
+}

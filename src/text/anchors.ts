@@ -1,0 +1,42 @@
+import type { Lines, Span } from './lines.js';
+import type { Outline } from './outline.js';
+
+const EXPLICIT_ANCHOR = /\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{\s*[:/*]*\s*#([^\s}*]+)/g;
+const BLOCK_ID = /(?<!\S)\^([\w-]+)[ \t]*$/gm;
+const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
+
+/** The offset of each anchor such as `<a id="x">` or `{#x}`, by its name in lower case. */
+export function explicitAnchors(text: string): Map<string, number> {
+  const found = [...text.matchAll(EXPLICIT_ANCHOR)].toReversed();
+  return new Map(
+    found.map(({ index, 1: attribute, 2: braced }) => [(attribute ?? braced ?? '').toLowerCase(), index]),
+  );
+}
+
+/** What a fragment marks that is no heading's text: Obsidian's `^block`, or an anchor such as `<a id="x">` or `{#x}`. */
+export function findAnchor(fragment: string, text: string, { headings, lines }: Outline): Span | undefined {
+  const wanted = fragment.replace(/^#/, '').toLowerCase();
+  if (wanted.startsWith('^')) {
+    const block = [...text.matchAll(BLOCK_ID)].find(([, name]) => `^${name?.toLowerCase()}` === wanted);
+    return block && blockEndingAt(lines.covering(block.index, block.index)[0], text, lines);
+  }
+  const offset = explicitAnchors(text).get(wanted);
+  if (offset === undefined) return undefined;
+  const [line] = lines.covering(offset, offset);
+  const start = lines.startOf(line);
+  const next = headings.find((heading) => heading.start >= start);
+  // An anchor in a heading, or on the line before one, names that heading's section.
+  const isAtHeading = next && text.slice(lines.startOf(line + 1), Math.max(start, next.start)).trim() === '';
+  return { start, end: isAtHeading ? next.end : (next?.start ?? text.length) };
+}
+
+/** The paragraph or list item. An id on a line of its own marks the block above it. */
+function blockEndingAt(last: number, text: string, lines: Lines): Span {
+  const lineAt = (line: number): string => text.slice(lines.startOf(line), lines.startOf(line + 1));
+  let first = last;
+  const standsAlone = lineAt(last).trim().startsWith('^');
+  while (standsAlone && first > 1 && lineAt(first - 1).trim() === '') first--;
+  while (first > 1 && /^\s*[^\s#]/.test(lineAt(first - 1)) && (standsAlone || !LIST_ITEM.test(lineAt(first))))
+    first--;
+  return { start: lines.startOf(first), end: lines.startOf(last + 1) };
+}

@@ -1,0 +1,55 @@
+import { findHeadings, plainHeading } from '../headings.js';
+import type { Lines } from '../lines.js';
+import type { Structure } from './structure.js';
+
+/** A first heading that comes later than this is no title. */
+const MAX_PREAMBLE = 20_000;
+const TARGET = String.raw`(?:\([^()]*\)|\[[^[\]]*\])`;
+const PICTURE = String.raw`!\[[^[\]]*\]${TARGET}?`;
+/** What may stand before a title. */
+const DECORATION = new RegExp(
+  [
+    String.raw`\s+|&nbsp;`,
+    '<!--[^]*?-->',
+    String.raw`<\/?[a-z][\w-]*(?:\s[^<>]*)?\/?>`,
+    // Badges and logos.
+    String.raw`\[${PICTURE}\]${TARGET}|${PICTURE}`,
+    // A link's definition, a MyST label, and a table of contents.
+    String.raw`\[[^[\]\n]+\]:.*|\([\w.-]+\)=|\[\[?_?toc_?\]\]?`,
+  ].join('|'),
+  'giy',
+);
+const HTML_HEADING = /<h1\b[^<>]*>([^]{1,1000}?)<\/h1>/i;
+const NOTE = /^\[[^[\]\n]*\]$/gm;
+const STATED_TITLE = /^<!-- title: (.*) -->/;
+const PAGE_HEADING = /^(Slide|Sheet) \d+\b/;
+
+export function readMarkdown(text: string, from: number, lines: Lines): Structure {
+  const headings = findHeadings(text, from, lines);
+  const preamble = text.slice(from, headings[0]?.start);
+  return { headings, opensWithHeading: isDecoration(preamble), title: leadingHtmlHeading(preamble) };
+}
+
+/** A converter's Markdown, in which notes and the headings of slides and sheets are not the author's. */
+export function readConverted(text: string, from: number, lines: Lines): Structure {
+  const headings = findHeadings(text, from, lines);
+  const [first] = headings;
+  if (first?.level === 2 && PAGE_HEADING.test(first.source)) {
+    const slideName = /^Slide 1: (.*)/.exec(first.source)?.[1];
+    return { headings, opensWithHeading: false, title: slideName && plainHeading(slideName) };
+  }
+  const preamble = text.slice(from, first?.start);
+  const opensWithHeading = isDecoration(preamble.replace(NOTE, ''));
+  return { headings, opensWithHeading, title: STATED_TITLE.exec(text)?.[1] };
+}
+
+function isDecoration(preamble: string): boolean {
+  return preamble.length <= MAX_PREAMBLE && preamble.replace(DECORATION, '') === '';
+}
+
+/** Many a README centres its title with HTML. */
+function leadingHtmlHeading(preamble: string): string | undefined {
+  const match = HTML_HEADING.exec(preamble.slice(0, MAX_PREAMBLE));
+  if (!match?.[1] || !isDecoration(preamble.slice(0, match.index))) return undefined;
+  return plainHeading(match[1].trim()) || undefined;
+}

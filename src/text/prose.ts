@@ -1,0 +1,42 @@
+const LINE = /[^\r\n]*(?:\r\n?|\n|$)/g;
+/** Fences may stand inside quotations and list items. */
+const FENCE = /^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(`{3,}|~{3,})(.*)/;
+/** What may have indented lines that are prose: a list item, a footnote, a callout or a tag. */
+const OPENS_INDENTED_PROSE = /^\s{0,3}(?:[-*+]\s|\d{1,9}[.)]\s|\[\^|!!!|\?\?\?|<)/;
+const INDENTED = /^(?: {4}|\t)/;
+/** A code span, which ends with its paragraph, a comment, or an escaped backtick. */
+const SPAN_OR_COMMENT =
+  /\\[\\`]|(?<!`)(`+)(?!`)(?:[^\n]|\n(?![ \t\r]*\n)){1,2000}?(?<!`)\1(?!`)|<!--[^]{0,5000}?-->|<(code|pre)\b[^]{0,5000}?<\/\2>/g;
+
+/**
+ * A Markdown text with its code and comments turned to spaces, so that offsets and lines stay as they are.
+ * `from` is where the body starts. A full parse would take five times as long, for every file of a folder.
+ */
+export function proseOf(text: string, from: number): string {
+  const lines = [blank(text.slice(0, from))];
+  let openFence = '';
+  let mayBeIndentedCode = true;
+  let isAfterBlank = true;
+  for (const line of text.slice(from).match(LINE) ?? []) {
+    const [, fence = '', info = ''] = FENCE.exec(line) ?? [];
+    const isBlank = line.trim() === '';
+    let isCode = true;
+    if (openFence) {
+      if (fence.startsWith(openFence) && info.trim() === '') openFence = '';
+    } else if (mayBeIndentedCode && isAfterBlank && INDENTED.test(line)) {
+      lines.push(blank(line));
+      continue;
+    } else if (fence && !(fence.startsWith('`') && info.includes('`'))) openFence = fence;
+    else isCode = false;
+
+    if (!isCode && OPENS_INDENTED_PROSE.test(line)) mayBeIndentedCode = false;
+    else if (!isCode && isAfterBlank && /^\S/.test(line)) mayBeIndentedCode = true;
+    isAfterBlank = isBlank;
+    lines.push(isCode ? blank(line) : line);
+  }
+  return lines.join('').replace(SPAN_OR_COMMENT, blank);
+}
+
+function blank(text: string): string {
+  return text.replace(/[^\r\n]+/g, (run) => ' '.repeat(run.length));
+}

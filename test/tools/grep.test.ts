@@ -1,0 +1,152 @@
+import { truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { docx, lockedPdf, pdf } from '../support/documents.js';
+import { makeFolder, numbered, utf16, write } from '../support/folders.js';
+import { run, serveFiles } from '../support/serve.js';
+
+/** The first line, and the entries of every page. */
+async function grepAll(session, input, limit = 7800) {
+  const pages = [];
+  for (let next = input; next; ) {
+    const { text, isError } = await session.tool('grep_documents', next);
+    expect([isError, text.length <= limit], text).toEqual([undefined, true]);
+    pages.push(text.split('\n'));
+    const cursor = /cursor: ([\w-]+)/.exec(text)?.[1];
+    next = cursor && { cursor };
+  }
+  return {
+    totals: pages[0][0],
+    entries: pages.flatMap((lines) => lines.slice(1).filter((line) => !line.startsWith('['))),
+  };
+}
+
+test('it finds the lines that a plain scan finds, across pages', async () => {
+  const session = await serveFiles({}, { args: ['--max-chars', '400', '--no-watch'] });
+  const text = fc
+    .array(fc.constantFrom('a', 'B', 'é', 'É', '.', ' ', '🐘', '\n', '\n', '\r\n', '\r'), {
+      maxLength: 70,
+      size: 'max',
+    })
+    .map((pieces) => pieces.join(''));
+  const literal = fc.constantFrom('a', 'ab', 'é', '.', ' ', '🐘').map((pattern) => ({ pattern }));
+  const expression = fc
+    .constantFrom('^a', 'b$', '^$', 'a\\s*b', 'a[^b]+b', 'a(?!\\s)', '^.$', 'é|\\.', '.?')
+    .map((pattern) => ({ pattern, regex: true }));
+  const property = fc.asyncProperty(
+    fc.tuple(text, text, text),
+    fc.oneof(literal, expression),
+    fc.boolean(),
+    async (texts, query, case_sensitive) => {
+      const files = numbered(
+        3,
+        (n) => `${n}.txt`,
+        (n) => texts[n],
+      );
+      write(session.folder, files);
+      const matches = new RegExp(
+        query.regex ? query.pattern : query.pattern.replace('.', '\\.'),
+        case_sensitive ? 'u' : 'iu',
+      );
+      const expected = Object.entries(files).flatMap(([id, whole]) =>
+        (whole.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [])
+          .map((line) => line.replace(/[\r\n]+/, ''))
+          .flatMap((line, index) => (matches.test(line) ? `${id}:${index + 1}: ${line}` : [])),
+      );
+      const { totals, entries } = await grepAll(session, { ...query, case_sensitive }, 400);
+      expect(entries).toEqual(expected);
+      expect(totals).toMatch(
+        new RegExp(
+          `^${expected.length} lines? in ${new Set(expected.map((entry) => entry[0])).size} of 3 documents`,
+        ),
+      );
+    },
+  );
+  await fc.assert(property, { seed: 14, numRuns: 80 });
+});
+
+test('it looks inside converted files, and names what it could not cover', async () => {
+  const session = await serveFiles(
+    {
+      'a.docx': docx('see ERR_42*'),
+      'b.pdf': pdf(['nothing', 'err_42* again']),
+      'c.txt': utf16(`${'x'.repeat(5000)} ERR_42* ${'y'.repeat(5000)}`),
+      'no-extension': docx('ERR_42*'),
+      'latin.csv': Buffer.from('ERR_42* caf\xe9', 'latin1'),
+      'locked.pdf': lockedPdf(),
+      'scan.pdf': pdf(['']),
+      'huge.log': '',
+      'a.png': 'ERR_42*',
+      '.env': 'ERR_42*',
+    },
+    { args: ['--no-ocr'] },
+  );
+  truncateSync(join(session.folder, 'huge.log'), 65 << 20);
+  const { text } = await session.tool('grep_documents', { pattern: 'ERR_42*' });
+  expect(text).toMatch(/^4 lines in 4 of 9 documents\.\n/);
+  for (const gap of [
+    /--encoding: "latin.csv"/,
+    /password: "locked.pdf"/,
+    /OCR.*"scan.pdf"/,
+    /too large.*"huge.log"/,
+  ])
+    expect(text).toMatch(gap);
+  expect(text).toMatch(/^c\.txt:1: …x+ ERR_42\* y+…$/m);
+  const line = Number(/^b\.pdf:(\d+):/m.exec(text)[1]);
+  expect(
+    (await session.tool('read_document', { doc_id: 'b.pdf', start_line: line, end_line: line })).text,
+  ).toContain('again');
+
+  write(session.folder, { '.docsignore': 'c.txt\n*.docx' });
+  expect((await grepAll(session, { pattern: 'ERR_42', files_only: true })).entries).toEqual([
+    'b.pdf (1)',
+    'no-extension (1)',
+  ]);
+});
+
+test('totals are exact past one batch, and files_only pages too', async () => {
+  const files = numbered(
+    900,
+    (n) => `${n % 3}/${1000 + n}.md`,
+    (n) => `#t${n % 2}x\n${'E42\n'.repeat(n % 3)}`,
+  );
+  const session = await serveFiles(files);
+  const { totals, entries } = await grepAll(session, { pattern: 'e42', files_only: true });
+  expect([totals, new Set(entries).size, entries.at(-1)]).toEqual([
+    '900 lines in 600 of 900 documents.',
+    600,
+    '2/1899.md (2)',
+  ]);
+  expect((await grepAll(session, { pattern: 'e42', path: '1', tag: 't0x' })).totals).toBe(
+    '150 lines in 150 of 150 documents.',
+  );
+});
+
+test('a bad pattern is explained, and a runaway one is stopped while other requests are answered', async () => {
+  const session = await serveFiles({ 'a.txt': `${'a'.repeat(60)}!`, 'b.txt': 'a-b' });
+  const grep = (pattern) => session.tool('grep_documents', { pattern, regex: true });
+  for (const [pattern, message] of [
+    ['(a', /Unterminated group/],
+    ['[[:digit:]]', /not JavaScript/],
+    ['a\nb', /line break/],
+    ['', /empty/],
+  ]) {
+    expect(await grep(pattern)).toMatchObject({ isError: true, text: expect.stringMatching(message) });
+  }
+  const runaway = grep('^(a+)+$');
+  expect((await Promise.race([runaway, grep('a\\-b')])).text).toContain('b.txt:1: a-b');
+  expect(await runaway).toMatchObject({ isError: true, text: expect.stringContaining('was stopped') });
+});
+
+test('the command prints every line, or JSON, and exits 1 with none', async () => {
+  const cwd = makeFolder({ 'a.md': 'one\n- [ ] Two\n- [ ] two' });
+  expect(await run(['grep', '--', '- [ ]'], { cwd })).toMatchObject({
+    code: 0,
+    stdout: 'a.md:2: - [ ] Two\na.md:3: - [ ] two\n',
+    stderr: expect.stringContaining('2 lines in 1 of 1 document'),
+  });
+  const { stdout } = await run(['grep', 'T.o', '--regex', '--case-sensitive', '--json'], { cwd });
+  expect(JSON.parse(stdout)).toEqual([{ id: 'a.md', line: 2, text: '- [ ] Two' }]);
+  expect(await run(['grep', 'three', '--files-only'], { cwd })).toMatchObject({ code: 1, stdout: '' });
+});
