@@ -59,8 +59,9 @@ function authorsOf(parts: Parts): Map<string, string> {
 }
 
 function commentsIn(parts: Parts, path: string, authors: Map<string, string>): string[] {
-  return elementsNamed(parsePart(parts, path), 'cm', 'reply').map((element) => {
+  return elementsNamed(parsePart(parts, path), 'cm', 'reply').flatMap((element) => {
     const body = childrenOf(element).find(({ name }) => /:(text|txBody)$/.test(name));
-    return comment(authors.get(element.attribs.authorId ?? ''), shapeText(body) || textOf(body));
+    const text = shapeText(body) || textOf(body).trim();
+    return text === '' ? [] : comment(authors.get(element.attribs.authorId ?? ''), text);
   });
 }

@@ -1,9 +1,13 @@
 import type { CellObject } from '@e965/xlsx';
 import { type NumberStyle, numberText } from './numbers.js';
+import { inFont } from './fonts.js';
+import { markedFont } from './xlsx-fonts.js';
 
 /** A cell's value, link and comments. */
 export function cellText(cell: CellObject, style: NumberStyle): string {
   let text = valueText(cell, style).trim();
+  const font = markedFont(cell);
+  if (font) text = inFont(text, font);
   const target = cell.l?.Target ?? formulaLink(cell.f);
   if (target && text !== '') text = withLink(text, target);
   for (const { a: author, t: comment } of cell.c ?? []) {

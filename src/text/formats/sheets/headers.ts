@@ -72,7 +72,7 @@ function splitAtHeader(rows: readonly Row[], sheet: Sheet): Table {
     header: rows.slice(from, to),
     body: rows.slice(to),
   });
-  const groupsIn = ({ index }: Row) => sheet.merges.filter(({ s, e }) => s.r === index && e.c > s.c);
+  const groupsIn = ({ index }: Row) => (sheet.merges.get(index) ?? []).filter(({ s, e }) => e.c > s.c);
 
   if (above && follows(row, above) && groupsIn(above).some(({ s }) => s.c > firstColumn(row))) {
     if (isLabels(row)) return split(at - 1, at + 1);

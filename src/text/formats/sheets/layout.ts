@@ -75,7 +75,7 @@ function rowsBetween(rows: readonly Row[], first: number, last: number): Row[] {
 
 /** A merge can cover old values, which no reader sees. */
 function clearCoveredCells({ rows, merges }: Sheet, budget: SizeBudget): void {
-  for (const { s: start, e: end } of merges) {
+  for (const { s: start, e: end } of [...merges.values()].flat()) {
     for (const { index, cells } of rowsBetween(rows, start.r, end.r)) {
       budget.addCharacters(1);
       const first = index === start.r ? start.c + 1 : start.c;
@@ -93,7 +93,7 @@ function fillMergedCells(
   budget: SizeBudget,
 ): void {
   const headerEnd = rows[headerRows - 1]?.index ?? -1;
-  for (const { s: start, e: end } of merges) {
+  for (const { s: start, e: end } of rows.flatMap(({ index }) => merges.get(index) ?? [])) {
     const covered = rowsBetween(rows, start.r, end.r);
     const origin = covered[0]?.index === start.r ? covered[0].cells[start.c] : undefined;
     if (!origin) continue;

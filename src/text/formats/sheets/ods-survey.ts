@@ -1,6 +1,9 @@
 // One pass over an OpenDocument spreadsheet, for what SheetJS overlooks or misreads.
 import { Parser } from 'htmlparser2';
 import { damaged } from '../format.js';
+import { escapeXml } from '../xml.js';
+import { inFont, isTelling } from './fonts.js';
+import { Styles } from './ods-styles.js';
 import { drawingNote, KIND, textBoxNote } from './sheet.js';
 import { SizeBudget } from './size.js';
 
@@ -19,7 +22,7 @@ export interface SheetSurvey {
 
 type Attributes = Record<string, string>;
 
-/** Gives the XML without its drawings, which SheetJS mixes into the cells, and with `^` before superscripts. */
+/** Gives the XML without its drawings, which SheetJS mixes into the cells, and with text as its font shows it. */
 export function surveyContent(xml: string, manifest: string): { xml: string; sheets: SheetSurvey[] } {
   if (!xml.slice(-200).includes('</office:document-content>')) throw damaged(KIND);
   const survey = new Survey(xml, manifest);
@@ -40,11 +43,9 @@ class Survey {
   readonly #xml: string;
   readonly #manifest: string;
   readonly #budget = new SizeBudget();
-  readonly #hiddenStyles = new Set<string>();
-  readonly #raisedStyles = new Set<string>();
+  readonly #styles = new Styles();
   readonly #pieces: string[] = [];
   #copiedTo = 0;
-  #style = '';
   #rows = 0;
   #columns = 0;
   #rowRepeats = 1;
@@ -75,14 +76,9 @@ class Survey {
       if (name === 'draw:image') this.#drawing.kind ??= 'Picture';
       if (name.startsWith('draw:object')) this.#drawing.kind ??= this.#objectKind(attributes['xlink:href']);
     } else if (name.startsWith('table:')) this.#openTablePart(name, attributes);
-    else if (name === 'style:style') this.#style = attributes['style:name'] ?? '';
     else if (name === 'text:s') this.#replace(this.parser.startIndex, after, ' ');
     else if (name === 'text:p') this.#cell.isFilled = true;
-    else if (name === 'text:span' && this.#raisedStyles.has(attributes['text:style-name'] ?? '')) {
-      if (/^[-+−–]?\d/.test(this.#xml.slice(after, after + 2))) this.#replace(after, after, '^');
-    }
-    if (attributes['table:display'] === 'false') this.#hiddenStyles.add(this.#style);
-    if (/^(super|[1-9])/.test(attributes['style:text-position'] ?? '')) this.#raisedStyles.add(this.#style);
+    this.#styles.open(name, attributes);
   }
 
   #objectKind(href = ''): 'Chart' | 'Embedded object' {
@@ -101,7 +97,7 @@ class Survey {
     if (!Number.isInteger(repeats) || repeats < 1) throw damaged(KIND);
     const isHidden = ['collapse', 'filter'].includes(attributes['table:visibility'] ?? '');
     if (name === 'table:table') {
-      const isSheetHidden = this.#hiddenStyles.has(attributes['table:style-name'] ?? '');
+      const isSheetHidden = this.#styles.hidesSheet(attributes['table:style-name']);
       this.sheets.push({
         name: attributes['table:name'] ?? '',
         isHidden: isSheetHidden,
@@ -132,20 +128,26 @@ class Survey {
     if (!isSelfClosed && !this.#xml.startsWith('</', after)) return;
     const plain = formula
       .replace(/^\w+:|\[\.|\]|(?<=:)\./g, '')
-      .replaceAll('&', '&amp;')
-      .replaceAll('<', '&lt;');
-    const note = `<text:p>[Formula with no saved value: ${plain.replaceAll('>', '&gt;')}]</text:p>`;
+      ;
+    const note = `<text:p>[Formula with no saved value: ${escapeXml(plain)}]</text:p>`;
     this.#cell.isFilled = true;
     if (isSelfClosed) this.#replace(after - 2, after, `>${note}</table:table-cell>`);
     else this.#replace(after, after, note);
   }
 
   #text(text: string): void {
-    if (this.#drawing) this.#drawing.text += text;
-    else this.#budget.addCharacters(text.trim().length * this.#cell.repeats * this.#rowRepeats);
+    if (this.#drawing) {
+      this.#drawing.text += text;
+      return;
+    }
+    this.#budget.addCharacters(text.trim().length * this.#cell.repeats * this.#rowRepeats);
+    const { font } = this.#styles;
+    if (!isTelling(font)) return;
+    this.#replace(this.parser.startIndex, this.parser.endIndex + 1, escapeXml(inFont(text, font)));
   }
 
   #close(name: string): void {
+    this.#styles.close(name);
     const drawing = this.#drawing;
     if (!drawing) {
       if (name !== 'table:table-cell') return;

@@ -14,8 +14,8 @@ export function readOds(bytes: Uint8Array): Sheet[] {
   if (!parts['content.xml']) throw damaged(KIND);
 
   const { xml, sheets: surveys } = surveyContent(strFromU8(parts['content.xml']), manifest);
-  // SheetJS knows the format by its manifest, and needs nothing from it.
-  const repaired = { ...parts, 'content.xml': Buffer.from(xml), [MANIFEST]: Buffer.from('<manifest/>') };
+  // SheetJS knows the format by its manifest, and fails without styles.
+  const repaired = { 'styles.xml': Buffer.from('<styles/>'), ...parts, 'content.xml': Buffer.from(xml), [MANIFEST]: Buffer.from('<manifest/>') };
   // Without blank cells, which one tag can repeat by the million.
   const workbook = readWorkbook(pack(repaired), { cellStyles: false, cellNF: true });
   return sheetsOf(workbook).map((sheet, index) => {

@@ -21,7 +21,8 @@ export interface Sheet {
   readonly name: string;
   /** The rows that hold something, in order. */
   readonly rows: readonly Row[];
-  readonly merges: readonly Range[];
+  /** By the row in which they start. */
+  readonly merges: ReadonlyMap<number, readonly Range[]>;
   /** The row that has the filter buttons. */
   readonly filterRow: number | undefined;
   isHidden: boolean;

@@ -1,5 +1,5 @@
 // The one place that calls SheetJS's reader.
-import { type CellObject, type ParsingOptions, read, utils, type WorkBook } from '@e965/xlsx';
+import { type CellObject, type ParsingOptions, type Range, read, utils, type WorkBook } from '@e965/xlsx';
 import { errorMessage } from '../../../support/errors.js';
 import { damaged, encrypted } from '../format.js';
 import { cellText } from './cell-text.js';
@@ -39,7 +39,7 @@ export function sheetsOf(workbook: WorkBook): Sheet[] {
     return {
       name,
       rows: filledRows(sheet['!data'] ?? [], style),
-      merges: sheet['!merges'] ?? [],
+      merges: byFirstRow(sheet['!merges'] ?? []),
       filterRow: filter ? utils.decode_range(filter).s.r : undefined,
       isHidden: Boolean(workbook.Workbook?.Sheets?.[index]?.Hidden),
       isRowHidden: (row) => Boolean(sheet['!rows']?.[row]?.hidden),
@@ -72,4 +72,14 @@ function filledRows(data: CellObject[][], style: NumberStyle): Row[] {
     if (cells.length > 0) rows.push({ index: Number(index), cells });
   }
   return rows;
+}
+
+function byFirstRow(ranges: readonly Range[]): Map<number, Range[]> {
+  const byRow = new Map<number, Range[]>();
+  for (const range of ranges) {
+    const inRow = byRow.get(range.s.r) ?? [];
+    inRow.push(range);
+    byRow.set(range.s.r, inRow);
+  }
+  return byRow;
 }

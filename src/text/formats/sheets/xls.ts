@@ -1,5 +1,6 @@
 import { CFB, set_cptable, type WorkBook, type WorkSheet } from '@e965/xlsx';
 import { damaged, encrypted } from '../format.js';
+import { type Font, isTelling } from './fonts.js';
 import { drawingNote, KIND, type Sheet, textBoxNote } from './sheet.js';
 import { allCells, readWorkbook, sheetsOf } from './workbook.js';
 
@@ -11,7 +12,10 @@ interface DrawingRecord {
 
 const OBJECT_TYPE = { chart: 5, picture: 8, comment: 25 };
 const RECORD = { font: 0x31, endOfSection: 0x0a };
-const FONT_SCRIPT_OFFSET = 12;
+/** Where a font's record has these. */
+const FONT = { flags: 6, script: 12, isWide: 19, name: 20 };
+const STRUCK_FLAG = 8;
+const LOST_FONT = '[This workbook has a struck-out or symbol font, which reads here as plain letters. Save as .xlsx to see where.]';
 
 export async function readXls(bytes: Buffer): Promise<Sheet[]> {
   if (bytes.includes('EncryptedPackage', 0, 'utf16le')) throw encrypted();
@@ -20,14 +24,18 @@ export async function readXls(bytes: Buffer): Promise<Sheet[]> {
     set_cptable(await import('@e965/xlsx/dist/cpexcel.full.mjs'));
   const workbook = readWorkbook(bytes);
   const records = workbookStream(bytes);
-  if (records && hasSuperscriptFont(records)) flagMixedFonts(workbook);
+  const fonts = records ? fontsIn(records) : [];
+  if (fonts.some(({ isRaised }) => isRaised)) flagMixedFonts(workbook);
+  const hasLostFont = fonts.some((font) => isTelling({ ...font, isRaised: false }));
   const sheets = sheetsOf(workbook);
   return sheets.map((sheet) => {
     const source = workbook.Sheets[sheet.name] as WorkSheet;
     // A chart sheet's cells are leftovers of the chart, without their labels.
     if (source['!type'] === 'chart') return { ...sheet, rows: [], notes: [drawingNote('Chart')] };
     const drawings: DrawingRecord[] = Object.values(source['!objects'] ?? []);
-    return { ...sheet, notes: drawings.flatMap(noteOn) };
+    const notes = drawings.flatMap(noteOn);
+    if (hasLostFont && sheet.rows.length > 0) notes.push(LOST_FONT);
+    return { ...sheet, notes };
   });
 }
 
@@ -48,13 +56,21 @@ function workbookStream(bytes: Buffer): Buffer | undefined {
 }
 
 /** The fonts are in the first section. Each record starts with its type and its length. */
-function hasSuperscriptFont(records: Buffer): boolean {
-  for (let at = 0; at + FONT_SCRIPT_OFFSET < records.length; at += 4 + records.readUInt16LE(at + 2)) {
+function fontsIn(records: Buffer): Font[] {
+  const fonts: Font[] = [];
+  for (let at = 0; at + FONT.name < records.length; ) {
     const type = records.readUInt16LE(at);
+    const record = records.subarray(at, at + 4 + records.readUInt16LE(at + 2));
+    at += record.length;
     if (type === RECORD.endOfSection) break;
-    if (type === RECORD.font && records[at + FONT_SCRIPT_OFFSET] === 1) return true;
+    if (type !== RECORD.font) continue;
+    fonts.push({
+      name: record.toString(record[FONT.isWide] ? 'utf16le' : 'latin1', FONT.name),
+      isStruck: Boolean((record[FONT.flags] ?? 0) & STRUCK_FLAG),
+      isRaised: record[FONT.script] === 1,
+    });
   }
-  return false;
+  return fonts;
 }
 
 /** SheetJS drops the fonts within a cell, so 10⁶ reads 106. It gives `r` only to strings in one font. */

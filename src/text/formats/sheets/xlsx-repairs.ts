@@ -4,13 +4,12 @@ import type { Parts } from '../archive.js';
 import { damaged } from '../format.js';
 import { KIND } from './sheet.js';
 import { CELL_BORDER, SizeBudget } from './size.js';
+import { MAY_HAVE_TELLING_FONT, markCellFonts, repairRuns } from './xlsx-fonts.js';
 
+const STYLES = 'xl/styles.xml';
 const MAX_LINKED_CELLS = 1000;
 const FORMULA_WITHOUT_VALUE =
   /<((?:\w+:)?c)\b([^<>]*)>(\s*<(?:\w+:)?f\b[^<>]*(?:\/>|>[^<]*<\/(?:\w+:)?f>))\s*(<(?:\w+:)?v\s*(?:\/>|><\/(?:\w+:)?v>)\s*)?(?=<\/\1>)/g;
-/** The rest of a superscript run's properties, up to its text. */
-const SUPERSCRIPT_NUMBER =
-  /vertAlign val="superscript"\s*\/>(?:\s*<[^<>]*\/>){0,12}\s*<\/(?:\w+:)?rPr>\s*<(?:\w+:)?t\b[^<>]*>(?=(?:[-+]|\xe2\x88\x92|\xe2\x80\x93)?\d)/g;
 const CELL = /<(?:\w+:)?c(?=[ >/])([^<>]*)>(?:<(?:\w+:)?(?:v|is><(?:\w+:)?t)\b[^<>]*>([^<]*))?/g;
 
 /** Also refuses a workbook that is too large, before SheetJS has spent anything on it. */
@@ -20,6 +19,8 @@ export function repairParts(parts: Parts): void {
     Buffer.from(part.buffer, part.byteOffset, part.length).toString('latin1');
   const stringsPath = Object.keys(parts).find((path) => /sharedStrings\.xml$/i.test(path)) ?? '';
   const stringLengths = lengthsOfStrings(textOf(parts[stringsPath] ?? new Uint8Array()));
+  const styles = Buffer.from(parts[STYLES] ?? []).toString();
+  if (MAY_HAVE_TELLING_FONT.test(styles)) parts[STYLES] = Buffer.from(markCellFonts(styles));
   const budget = new SizeBudget();
   for (const [path, part] of Object.entries(parts)) {
     const isSheet = path.endsWith('.xml') && /<(\w+:)?worksheet\b/.test(textOf(part.subarray(0, 500)));
@@ -29,7 +30,7 @@ export function repairParts(parts: Parts): void {
     if (isSheet && !/<\/(\w+:)?worksheet>|<(\w+:)?worksheet[^<>]*\/>/.test(xml.slice(-500)))
       throw damaged(KIND);
     if (isSheet) countCells(xml, stringLengths, budget);
-    const repaired = (isSheet ? repairSheet(xml, budget) : xml).replace(SUPERSCRIPT_NUMBER, '$&^');
+    const repaired = repairRuns(isSheet ? repairSheet(xml, budget) : xml);
     if (repaired !== xml) parts[path] = Buffer.from(repaired, 'latin1');
   }
 }
