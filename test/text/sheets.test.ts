@@ -15,6 +15,13 @@ const withCell = (cell) => edited(xlsx([['Total'], [1]]), 'xl/sheet1.xml', '<c><
 const withOdsCell = (cell) =>
   edited(openDocument('spreadsheet', 'Total'), 'content.xml', '</table:table-row>', `$&<table:table-row>${cell}</table:table-row>`);
 
+/** Makes the directory's second entry its own left neighbour. */
+function withLoop(xls) {
+  const directory = (xls.readInt32LE(0x30) + 1) * 512;
+  xls.writeInt32LE(1, directory + 128 + 68);
+  return xls;
+}
+
 // One workbook, written by XlsxWriter and saved again by LibreOffice.
 test.each(['stock.xlsx', 'stock.xls', 'stock.ods'])('%s reads as it shows', async (name) => {
   const printed = vi.spyOn(console, 'error');
@@ -77,6 +84,7 @@ test.each([
   ['an empty file', '', /truncated/],
   ['a cut xlsx', sample('stock.xlsx').subarray(0, 4000), /truncated/],
   ['a cut xls', sample('stock.xls').subarray(0, 6000), /truncated/],
+  ['an xls whose directory runs in a circle', withLoop(sample('stock.xls')), /damaged/],
   ['a cut sheet', edited(xlsx([[1]]), 'xl/sheet1.xml', /<\/row>.*/, ''), /truncated/],
   ['an encrypted file', sample('locked.docx'), /is encrypted/],
   [

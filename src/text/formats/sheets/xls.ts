@@ -1,4 +1,5 @@
 import { CFB, set_cptable, type WorkBook, type WorkSheet } from '@e965/xlsx';
+import { hasBrokenLinks } from '../compound-loops.js';
 import { damaged, encrypted } from '../format.js';
 import { type Font, isTelling } from './fonts.js';
 import { drawingNote, KIND, type Sheet, textBoxNote } from './sheet.js';
@@ -19,6 +20,7 @@ const LOST_FONT = '[This workbook has a struck-out or symbol font, which reads h
 
 export async function readXls(bytes: Buffer): Promise<Sheet[]> {
   if (bytes.includes('EncryptedPackage', 0, 'utf16le')) throw encrypted();
+  if (bytes[0] === 0xd0 && hasBrokenLinks(bytes)) throw damaged(KIND);
   // Before Excel 97, text was in a code page. Their tables are large, so only such files load them.
   if (!bytes.includes('Workbook', 0, 'utf16le'))
     set_cptable(await import('@e965/xlsx/dist/cpexcel.full.mjs'));

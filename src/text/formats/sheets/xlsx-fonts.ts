@@ -18,7 +18,7 @@ function fontOf(properties: XmlElement | undefined): Font {
 /** Rewrites the runs of text within cells. The XML is UTF-8 that was read as Latin-1. */
 export function repairRuns(xml: string): string {
   if (!MAY_HAVE_TELLING_FONT.test(xml)) return xml;
-  return xml.replace(/<((?:\w+:)?r)>(?:[^<]|<(?!\/?\1>))*<\/\1>/g, (source) => {
+  return xml.replace(/<((?:\w+:)?r)>[^<]*(?:<(?!\/?\1>)[^<]*){0,60}<\/\1>/g, (source) => {
     if (!MAY_HAVE_TELLING_FONT.test(source)) return source;
     const run = new XmlPart(Buffer.from(source, 'latin1').toString());
     const [properties, text] = childrenOf(run.elements[0]);
