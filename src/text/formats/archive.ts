@@ -13,19 +13,24 @@ export type Parts = Record<string, Uint8Array>;
  * Unpacks the parts that `wanted` picks. A package whose markup is over the limit is refused from its
  * directory alone, and no part grows past the size that the directory gives for it.
  */
-export function unpack(bytes: Uint8Array, kind: string, wanted: (path: string) => boolean): Parts {
+export function unpack(
+  bytes: Uint8Array,
+  kind: string,
+  wanted: (path: string) => boolean,
+  { maxBytes = MAX_UNPACKED_BYTES, onlyWantedCount = false } = {},
+): Parts {
   let total = 0;
   const count = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
-    if (IS_MARKUP.test(name) || wanted(name)) total += originalSize;
+    if (wanted(name) || (!onlyWantedCount && IS_MARKUP.test(name))) total += originalSize;
     return false;
   };
   try {
     unzipSync(bytes, { filter: count });
-    if (total <= MAX_UNPACKED_BYTES) return unzipSync(bytes, { filter: ({ name }) => wanted(name) });
+    if (total <= maxBytes) return unzipSync(bytes, { filter: ({ name }) => wanted(name) });
   } catch {
     throw damaged(kind);
   }
-  throw tooLarge(`it unpacks to ${formatBytes(total)}, over the limit of ${formatBytes(MAX_UNPACKED_BYTES)}`);
+  throw tooLarge(`it unpacks to ${formatBytes(total)}, over the limit of ${formatBytes(maxBytes)}`);
 }
 
 /** Without compression, since the package is only handed on to a parser. */
