@@ -13,7 +13,12 @@ function edited(bytes, path, from, to) {
 
 const withCell = (cell) => edited(xlsx([['Total'], [1]]), 'xl/sheet1.xml', '<c><v>1</v></c>', cell);
 const withOdsCell = (cell) =>
-  edited(openDocument('spreadsheet', 'Total'), 'content.xml', '</table:table-row>', `$&<table:table-row>${cell}</table:table-row>`);
+  edited(
+    openDocument('spreadsheet', 'Total'),
+    'content.xml',
+    '</table:table-row>',
+    `$&<table:table-row>${cell}</table:table-row>`,
+  );
 
 /** Makes the directory's second entry its own left neighbour. */
 function withLoop(xls) {
@@ -50,7 +55,8 @@ test.each(['stock.xlsx', 'stock.xls', 'stock.ods'])('%s reads as it shows', asyn
   ]) {
     expect(text).toContain(part);
   }
-  const values = '2025-03-04;2025-03-04 13:30;2025-03;13:30;36:00;12.5%;€1,234.50;-5;1.01;00501;0.123456789012;98,765,432,109,876;1,235 [1234567];1.5e-9;TRUE';
+  const values =
+    '2025-03-04;2025-03-04 13:30;2025-03;13:30;36:00;12.5%;€1,234.50;-5;1.01;00501;0.123456789012;98,765,432,109,876;1,235 [1234567];1.5e-9;TRUE';
   for (const value of values.split(';')) expect(text).toContain(`| ${value} |`);
   expect(printed).not.toHaveBeenCalled();
 });
@@ -61,19 +67,46 @@ test.each([
   ['a formula with a value', withCell('<c><f>1-1</f><v>0</v></c>'), '| 0 |'],
   [
     'a placeholder result',
-    edited(withCell('<c><f>1+1</f><v>0</v></c>'), 'xl/workbook.xml', '</sheets>', '$&<calcPr fullCalcOnLoad="1"/>'),
+    edited(
+      withCell('<c><f>1+1</f><v>0</v></c>'),
+      'xl/workbook.xml',
+      '</sheets>',
+      '$&<calcPr fullCalcOnLoad="1"/>',
+    ),
     'no saved value: =1+1',
   ],
   ['a newer error', withCell('<c t="e"><v>#SPILL!</v></c>'), '| #SPILL! |'],
   ['a cell in the far corner', withCell('<c r="XFD1048576"><v>7</v></c>'), '|  | 7 |'],
-  ['no header', xlsx([['Rent', 100], ['Food', 50]]), '| A | B |\n| --- | --- |\n| Rent | 100 |'],
-  ['years as the header', xlsx([['Report'], ['Item', 2024, 2025], ['Hoe', 1, 2]]), 'Report\n\n| Item | 2024 | 2025 |\n| ---'],
-  ['ods with an unsaved formula', withOdsCell('<table:table-cell table:formula="of:=SUM([.A1:.A2])"/>'), 'no saved value: =SUM(A1:A2)'],
+  [
+    'no header',
+    xlsx([
+      ['Rent', 100],
+      ['Food', 50],
+    ]),
+    '| A | B |\n| --- | --- |\n| Rent | 100 |',
+  ],
+  [
+    'years as the header',
+    xlsx([['Report'], ['Item', 2024, 2025], ['Hoe', 1, 2]]),
+    'Report\n\n| Item | 2024 | 2025 |\n| ---',
+  ],
+  [
+    'ods with an unsaved formula',
+    withOdsCell('<table:table-cell table:formula="of:=SUM([.A1:.A2])"/>'),
+    'no saved value: =SUM(A1:A2)',
+  ],
   ['CSV', 'ID,Day\n007,"3/4, or later"\n', '| ID | Day |\n| --- | --- |\n| 007 | 3/4, or later |'],
-  ['tab-separated text', Buffer.from('\ufeffCafé\tCost\nTea\t1,50\n', 'utf16le'), '| Café | Cost |\n| --- | --- |\n| Tea | 1,50 |'],
+  [
+    'tab-separated text',
+    Buffer.from('\ufeffCafé\tCost\nTea\t1,50\n', 'utf16le'),
+    '| Café | Cost |\n| --- | --- |\n| Tea | 1,50 |',
+  ],
   ...['xlml', 'xlsb', 'biff5'].map((bookType) => [
     bookType,
-    write(utils.book_new(utils.aoa_to_sheet([['Code'], [123456789012]]), 'One'), { bookType, type: 'buffer' }),
+    write(utils.book_new(utils.aoa_to_sheet([['Code'], [123456789012]]), 'One'), {
+      bookType,
+      type: 'buffer',
+    }),
     '| Code |\n| --- |\n| 123456789012 |',
   ]),
 ])('%s', async (_, content, expected) => {
@@ -89,7 +122,9 @@ test.each([
   ['an encrypted file', sample('locked.docx'), /is encrypted/],
   [
     'a cell repeated by the million',
-    withOdsCell('<table:table-cell table:number-columns-repeated="9000000"><text:p>a</text:p></table:table-cell>'),
+    withOdsCell(
+      '<table:table-cell table:number-columns-repeated="9000000"><text:p>a</text:p></table:table-cell>',
+    ),
     /too large/,
   ],
 ])('%s is refused', async (_, content, reason) => {

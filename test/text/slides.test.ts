@@ -39,20 +39,32 @@ test('slides come in the order of the show, not of their files', async () => {
 test.each([
   [
     'talk.pptx',
-    ['ppt/slides/_rels/slide2.xml.rels', '</Rel', '<Relationship Id="c" Type="x/comments" Target="../c.xml"/>$&'],
+    [
+      'ppt/slides/_rels/slide2.xml.rels',
+      '</Rel',
+      '<Relationship Id="c" Type="x/comments" Target="../c.xml"/>$&',
+    ],
     ['ppt/c.xml', '', '<p:cmLst><p:cm authorId="0"><p:text>Fill in</p:text></p:cm></p:cmLst>'],
     ['ppt/commentAuthors.xml', '', '<p:cmAuthorLst><p:cmAuthor id="0" name="Ann"/></p:cmAuthorLst>'],
   ],
   [
     'talk.odp',
-    ['content.xml', /<draw:page draw:name="page2"[^>]*>/, '$&<officeooo:annotation><dc:creator>Ann</dc:creator><text:p>Fill in</text:p></officeooo:annotation>'],
+    [
+      'content.xml',
+      /<draw:page draw:name="page2"[^>]*>/,
+      '$&<officeooo:annotation><dc:creator>Ann</dc:creator><text:p>Fill in</text:p></officeooo:annotation>',
+    ],
   ],
 ])('a comment in %s is on its slide', async (name, ...edits) => {
   expect((await slidesOf(name, edited(name, ...edits)))[1]).toBe('## Slide 2\n\n[Comment by Ann: Fill in]');
 });
 
 test('a ppt says what it lacks', async () => {
-  expect((await convertFile('a.ppt', sample('old.ppt'))).text).toMatch(/slides are not numbered[^]*Marigold seed/);
+  expect((await convertFile('a.ppt', sample('old.ppt'))).text).toMatch(
+    /slides are not numbered[^]*Marigold seed/,
+  );
 });
 
-test.each(['talk.pptx', 'talk.odp'])('damage to %s gives text or an error', (name) => fuzz(name, sample(name), 15));
+test.each(['talk.pptx', 'talk.odp'])('damage to %s gives text or an error', (name) =>
+  fuzz(name, sample(name), 15),
+);

@@ -1,7 +1,14 @@
 // The container of Office 97 is made of linked lists. The `cfb` library, which SheetJS has a copy of, follows
 // one that runs in a circle until the whole process dies. So they are checked first.
 
-const HEADER = { sectorShift: 0x1e, directory: 0x30, moreTables: 0x44, tables: 0x4c, end: 512 };
+const HEADER = {
+  sectorShift: 0x1e,
+  directory: 0x30,
+  moreTables: 0x44,
+  moreCount: 0x48,
+  tables: 0x4c,
+  end: 512,
+};
 const ENTRY = { left: 68, right: 72, child: 76, start: 116, size: 120, end: 128 };
 /** Smaller streams are stored apart, and the library reads no more of them than their size. */
 const MIN_STREAM_BYTES = 4096;
@@ -31,8 +38,12 @@ function checkLinks(file: Buffer): void {
   };
 
   // The tables say which sector follows which. The header lists the first tables, and further sectors the rest.
-  const lists = chain(file.readInt32LE(HEADER.moreTables), (id) => sector(id).readInt32LE(sectorBytes - 4));
-  const tables = Buffer.concat([file.subarray(HEADER.tables, HEADER.end), ...lists.map((id) => sector(id).subarray(0, -4))]);
+  const firstList = file.readInt32LE(HEADER.moreCount) > 0 ? file.readInt32LE(HEADER.moreTables) : -1;
+  const lists = chain(firstList, (id) => sector(id).readInt32LE(sectorBytes - 4));
+  const tables = Buffer.concat([
+    file.subarray(HEADER.tables, HEADER.end),
+    ...lists.map((id) => sector(id).subarray(0, -4)),
+  ]);
   const perTable = sectorBytes / 4;
   const nextSector = (id: number): number =>
     sector(tables.readInt32LE(Math.floor(id / perTable) * 4)).readInt32LE((id % perTable) * 4);

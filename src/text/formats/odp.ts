@@ -7,7 +7,17 @@ import { chartMarkdown, Inserts, joinSlides, KIND, SLIDE_BREAK, unpackDeck } fro
 import { comment } from './word/marks.js';
 import { Looks } from './word/odt-looks.js';
 import { Repairer } from './word/odt-repair.js';
-import { child, childrenOf, decodeXml, descendants, escapeXml, parentOf, textOf, type XmlElement, XmlPart } from './xml.js';
+import {
+  child,
+  childrenOf,
+  decodeXml,
+  descendants,
+  escapeXml,
+  parentOf,
+  textOf,
+  type XmlElement,
+  XmlPart,
+} from './xml.js';
 
 /** What PowerPoint and Impress repeat on every page of speaker notes. */
 const PAGE_FURNITURE = ['page-number', 'header', 'footer', 'date-time'];
@@ -17,14 +27,22 @@ export function convert({ bytes }: Source): DocumentText {
   if (decodeXml(parts['META-INF/manifest.xml']).includes(':encryption-data')) throw encrypted();
   if (!parts['content.xml']) throw damaged(KIND);
   const content = new XmlPart(decodeXml(parts['content.xml']));
-  const repairer = new Repairer(content, new Looks(new XmlPart(decodeXml(parts['styles.xml'])), content), parts);
+  const repairer = new Repairer(
+    content,
+    new Looks(new XmlPart(decodeXml(parts['styles.xml'])), content),
+    parts,
+  );
   const inserts = new Inserts();
 
   const repairShape = (shape: XmlElement): void => {
-    const holdsText = shape.name !== 'draw:frame' || child(shape, 'draw:text-box') || child(shape, 'table:table');
-    const isFurniture = parentOf(shape)?.name === 'presentation:notes' && PAGE_FURNITURE.includes(shape.attribs['presentation:class'] ?? '');
+    const holdsText =
+      shape.name !== 'draw:frame' || child(shape, 'draw:text-box') || child(shape, 'table:table');
+    const isFurniture =
+      parentOf(shape)?.name === 'presentation:notes' &&
+      PAGE_FURNITURE.includes(shape.attribs['presentation:class'] ?? '');
     if (isFurniture || shape.name.endsWith(':annotation')) content.replace(shape, '');
-    else if (['draw:g', 'draw:a', 'presentation:notes'].includes(shape.name)) childrenOf(shape).forEach(repairShape);
+    else if (['draw:g', 'draw:a', 'presentation:notes'].includes(shape.name))
+      childrenOf(shape).forEach(repairShape);
     else if (holdsText) repairer.repair(shape);
     else if (shape.attribs['presentation:placeholder'] === 'true') content.replace(shape, '');
     else {
@@ -61,7 +79,8 @@ function chartOf(frame: XmlElement, parts: Parts): string | undefined {
   if (!folder) return undefined;
   const [chart] = new XmlPart(decodeXml(parts[posix.join(folder, 'content.xml')])).named('chart:chart');
   if (!chart) return undefined;
-  const cellText = (cell: XmlElement): string => textOf(child(cell, 'text:p') ?? child(cell, 'text:list')).replace(/^NaN$/i, '');
+  const cellText = (cell: XmlElement): string =>
+    textOf(child(cell, 'text:p') ?? child(cell, 'text:list')).replace(/^NaN$/i, '');
   const rows = descendants(chart, 'table:table-row').map((row) => childrenOf(row).map(cellText));
   return rows.length > 1 ? chartMarkdown(textOf(child(chart, 'chart:title')).trim(), rows) : undefined;
 }

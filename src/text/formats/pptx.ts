@@ -2,7 +2,7 @@ import type { DocumentText } from '../document-text.js';
 import { anydocMarkdown } from './anydoc.js';
 import { type Parts, pack } from './archive.js';
 import { damaged, encrypted, type Source } from './format.js';
-import { Inserts, joinSlides, KIND, type Slide, SLIDE_BREAK, unpackDeck } from './slides/deck.js';
+import { Inserts, joinSlides, KIND, SLIDE_BREAK, type Slide, unpackDeck } from './slides/deck.js';
 import { elementsNamed, linksOf, parsePart, shapeText } from './slides/package.js';
 import { repairPart, textShape } from './slides/pptx-repair.js';
 import { comment } from './word/marks.js';
@@ -15,7 +15,8 @@ const RELATIONSHIPS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const BREAK_SLIDE = `<p:sld xmlns:p="${SCHEMAS}/presentationml/2006/main"><p:cSld><p:spTree>${textShape(SLIDE_BREAK)}</p:spTree></p:cSld></p:sld>`;
 
 export async function convert({ bytes }: Source): Promise<DocumentText> {
-  if (Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes('EncryptedPackage', 0, 'utf16le')) throw encrypted();
+  if (Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes('EncryptedPackage', 0, 'utf16le'))
+    throw encrypted();
   const parts = unpackDeck(bytes);
   if (!parts[PRESENTATION]) throw damaged(KIND);
   const presentation = new XmlPart(decodeXml(parts[PRESENTATION]));
@@ -36,19 +37,30 @@ export async function convert({ bytes }: Source): Promise<DocumentText> {
   }
   if (slides.length === 0) return { text: '' };
   parts[PRESENTATION] = Buffer.from(presentation.toString());
-  parts[PRESENTATION_LINKS] = Buffer.from(decodeXml(parts[PRESENTATION_LINKS]).replace(/<\/(\w+:)?Relationships>/, `${breakLinks}$&`));
+  parts[PRESENTATION_LINKS] = Buffer.from(
+    decodeXml(parts[PRESENTATION_LINKS]).replace(/<\/(\w+:)?Relationships>/, `${breakLinks}$&`),
+  );
   return joinSlides(anydocMarkdown({ bytes: pack(parts), extension: 'pptx' }), slides, inserts);
 }
 
-async function prepareSlide(parts: Parts, path: string, authors: Map<string, string>, inserts: Inserts): Promise<Slide> {
+async function prepareSlide(
+  parts: Parts,
+  path: string,
+  authors: Map<string, string>,
+  inserts: Inserts,
+): Promise<Slide> {
   const xml = decodeXml(parts[path]);
-  if (!/<\/(\w+:)?sld>/.test(xml)) return { isHidden: false, extras: ['[This slide is damaged. Open the file to see what is left of it.]'] };
+  if (!/<\/(\w+:)?sld>/.test(xml))
+    return { isHidden: false, extras: ['[This slide is damaged. Open the file to see what is left of it.]'] };
   const links = [...linksOf(parts, path).values()];
   await repairPart(parts, path, inserts);
   for (const link of links) {
-    if (link.type === 'notesSlide' || link.type === 'diagramData') await repairPart(parts, link.path, inserts);
+    if (link.type === 'notesSlide' || link.type === 'diagramData')
+      await repairPart(parts, link.path, inserts);
   }
-  const comments = links.filter(({ type }) => type === 'comments').flatMap((link) => commentsIn(parts, link.path, authors));
+  const comments = links
+    .filter(({ type }) => type === 'comments')
+    .flatMap((link) => commentsIn(parts, link.path, authors));
   return { isHidden: /<(\w+:)?sld\s[^<>]*\bshow="(0|false)"/.test(xml), extras: comments };
 }
 

@@ -1,6 +1,6 @@
 import type { CellObject } from '@e965/xlsx';
-import { type NumberStyle, numberText } from './numbers.js';
 import { inFont } from './fonts.js';
+import { type NumberStyle, numberText } from './numbers.js';
 import { markedFont } from './xlsx-fonts.js';
 
 /** A cell's value, link and comments. */
@@ -32,7 +32,7 @@ function formulaLink(formula: string | undefined): string | undefined {
   return formula && /^HYPERLINK\("([^"]+)"\s*[,;)]/i.exec(formula)?.[1];
 }
 
-function withLink(text: string, target: string): string {
+export function withLink(text: string, target: string): string {
   const showsTarget = [text, `${text}/`, `mailto:${text}`].includes(target);
   if (showsTarget) return text;
   const address = target.replaceAll(' ', '%20').replaceAll('(', '%28').replaceAll(')', '%29');

@@ -1,4 +1,5 @@
 // Finds the tables on a sheet, and the header of each.
+import type { Range } from '@e965/xlsx';
 import type { Cell, Row, Sheet } from './sheet.js';
 
 /** How far down a header is looked for. */
@@ -72,7 +73,8 @@ function splitAtHeader(rows: readonly Row[], sheet: Sheet): Table {
     header: rows.slice(from, to),
     body: rows.slice(to),
   });
-  const groupsIn = ({ index }: Row) => (sheet.merges.get(index) ?? []).filter(({ s, e }) => e.c > s.c);
+  const groupsIn = ({ index }: Row): Range[] =>
+    (sheet.merges.get(index) ?? []).filter(({ s, e }) => e.c > s.c);
 
   if (above && follows(row, above) && groupsIn(above).some(({ s }) => s.c > firstColumn(row))) {
     if (isLabels(row)) return split(at - 1, at + 1);

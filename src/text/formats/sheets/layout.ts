@@ -79,7 +79,9 @@ function clearCoveredCells({ rows, merges }: Sheet, budget: SizeBudget): void {
     for (const { index, cells } of rowsBetween(rows, start.r, end.r)) {
       budget.addCharacters(1);
       const first = index === start.r ? start.c + 1 : start.c;
-      for (let column = first; column <= end.c && column < cells.length; column++) delete cells[column];
+      const last = Math.min(end.c, cells.length - 1);
+      // The cell must become a hole, since filled cells are found by their keys.
+      for (let column = first; column <= last; column++) Reflect.deleteProperty(cells, column);
     }
   }
 }

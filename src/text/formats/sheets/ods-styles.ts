@@ -31,9 +31,11 @@ export class Styles {
     else if (name === 'text:span') this.#spanFont = this.#fonts.get(attributes['text:style-name']);
     else if (name === 'table:table-column') {
       const end = Math.min(this.#columnStyles.length + repeats, MAX_COLUMNS);
-      while (this.#columnStyles.length < end) this.#columnStyles.push(attributes['table:default-cell-style-name']);
+      while (this.#columnStyles.length < end)
+        this.#columnStyles.push(attributes['table:default-cell-style-name']);
     } else if (name.endsWith('table-cell')) {
-      this.#cellFont = this.#fonts.get(attributes['table:style-name'] ?? this.#columnStyles[this.#column]) ?? {};
+      this.#cellFont =
+        this.#fonts.get(attributes['table:style-name'] ?? this.#columnStyles[this.#column]) ?? {};
       this.#column += repeats;
     }
   }

@@ -126,9 +126,7 @@ class Survey {
     const after = this.parser.endIndex + 1;
     const isSelfClosed = this.#xml[after - 2] === '/';
     if (!isSelfClosed && !this.#xml.startsWith('</', after)) return;
-    const plain = formula
-      .replace(/^\w+:|\[\.|\]|(?<=:)\./g, '')
-      ;
+    const plain = formula.replace(/^\w+:|\[\.|\]|(?<=:)\./g, '');
     const note = `<text:p>[Formula with no saved value: ${escapeXml(plain)}]</text:p>`;
     this.#cell.isFilled = true;
     if (isSelfClosed) this.#replace(after - 2, after, `>${note}</table:table-cell>`);

@@ -1,6 +1,7 @@
 import { strFromU8 } from 'fflate';
 import { pack, unpack } from '../archive.js';
 import { damaged, encrypted } from '../format.js';
+import { withLink } from './cell-text.js';
 import { type Span, surveyContent } from './ods-survey.js';
 import { KIND, type Sheet } from './sheet.js';
 import { readWorkbook, sheetsOf } from './workbook.js';
@@ -15,7 +16,12 @@ export function readOds(bytes: Uint8Array): Sheet[] {
 
   const { xml, sheets: surveys } = surveyContent(strFromU8(parts['content.xml']), manifest);
   // SheetJS knows the format by its manifest, and fails without styles.
-  const repaired = { 'styles.xml': Buffer.from('<styles/>'), ...parts, 'content.xml': Buffer.from(xml), [MANIFEST]: Buffer.from('<manifest/>') };
+  const repaired = {
+    'styles.xml': Buffer.from('<styles/>'),
+    ...parts,
+    'content.xml': Buffer.from(writeLinks(xml)),
+    [MANIFEST]: Buffer.from('<manifest/>'),
+  };
   // Without blank cells, which one tag can repeat by the million.
   const workbook = readWorkbook(pack(repaired), { cellStyles: false, cellNF: true });
   return sheetsOf(workbook).map((sheet, index) => {
@@ -43,4 +49,10 @@ function isWithin(spans: readonly Span[]): (index: number) => boolean {
     }
     return index >= (spans[low]?.start ?? Infinity);
   };
+}
+
+/** SheetJS keeps only the last link in a cell. */
+function writeLinks(xml: string): string {
+  const link = /<text:a [^<>]*?xlink:href="([^"<>]*)"[^<>]*>([^<]*)<\/text:a>/g;
+  return xml.replace(link, (_, target: string, text: string) => withLink(text, target));
 }

@@ -16,7 +16,8 @@ const RECORD = { font: 0x31, endOfSection: 0x0a };
 /** Where a font's record has these. */
 const FONT = { flags: 6, script: 12, isWide: 19, name: 20 };
 const STRUCK_FLAG = 8;
-const LOST_FONT = '[This workbook has a struck-out or symbol font, which reads here as plain letters. Save as .xlsx to see where.]';
+const LOST_FONT =
+  '[This workbook has a struck-out or symbol font, which reads here as plain letters. Save as .xlsx to see where.]';
 
 export async function readXls(bytes: Buffer): Promise<Sheet[]> {
   if (bytes.includes('EncryptedPackage', 0, 'utf16le')) throw encrypted();

@@ -3,10 +3,12 @@ import type { CellObject } from '@e965/xlsx';
 import { child, childrenOf, escapeXml, textOf, type XmlElement, XmlPart } from '../xml.js';
 import { type Font, inFont, isTelling } from './fonts.js';
 
-export const MAY_HAVE_TELLING_FONT = /"superscript"|strike(?! val="(0|false)")\s*(\/>|val)|val="(Symbol|Wingdings|Webdings)/;
+export const MAY_HAVE_TELLING_FONT =
+  /"superscript"|strike(?! val="(0|false)")\s*(\/>|val)|val="(Symbol|Wingdings|Webdings)/;
 
 function fontOf(properties: XmlElement | undefined): Font {
-  const setting = (name: string) => childrenOf(properties).find((each) => each.name.replace(/.*:/, '') === name)?.attribs;
+  const setting = (name: string): Record<string, string> | undefined =>
+    childrenOf(properties).find((each) => each.name.replace(/.*:/, '') === name)?.attribs;
   const strike = setting('strike');
   return {
     name: (setting('rFont') ?? setting('name'))?.val,
@@ -39,7 +41,10 @@ export function markCellFonts(stylesXml: string): string {
   for (const style of childrenOf(child(root, 'cellXfs'))) {
     const font = fonts[Number(style.attribs.fontId)];
     if (!font || !isTelling(font)) continue;
-    styles.insertAfter(lastFill, `<fill><patternFill patternType="${encodeURIComponent(JSON.stringify(font))}"/></fill>`);
+    styles.insertAfter(
+      lastFill,
+      `<fill><patternFill patternType="${encodeURIComponent(JSON.stringify(font))}"/></fill>`,
+    );
     styles.replace(style, `<xf numFmtId="${Number(style.attribs.numFmtId ?? 0)}" fillId="${fillId++}"/>`);
   }
   return styles.toString();
@@ -48,7 +53,8 @@ export function markCellFonts(stylesXml: string): string {
 /** The font that `markCellFonts` put in the cell's fill. Text in runs has fonts of its own. */
 export function markedFont(cell: CellObject): Font | undefined {
   const pattern: unknown = cell.s?.patternType;
-  if (typeof pattern !== 'string' || !pattern.startsWith('%7B') || /<r>\s*<rPr>/.test(cell.r ?? '')) return undefined;
+  if (typeof pattern !== 'string' || !pattern.startsWith('%7B') || /<r>\s*<rPr>/.test(cell.r ?? ''))
+    return undefined;
   try {
     return JSON.parse(decodeURIComponent(pattern));
   } catch {

@@ -2,10 +2,10 @@
 // and for the breaks between slides, are put into the deck before it is converted, and are replaced after.
 import type { DocumentText } from '../../document-text.js';
 import type { Parts } from '../archive.js';
-import { unpackText } from '../word/package.js';
 import { damaged } from '../format.js';
 import { joinPages, type Page } from '../pages.js';
 import { finish } from '../word/marks.js';
+import { unpackText } from '../word/package.js';
 
 export const KIND = 'a presentation';
 export const SLIDE_BREAK = 'DOCSMCPSLIDEBREAK';
@@ -41,7 +41,10 @@ export function joinSlides(markdown: string, slides: readonly Slide[], inserts: 
 function pageOf(markdown: string, { isHidden, extras }: Slide, inserts: Inserts): Page {
   const [heading = '', title] = /^## (.*)\n*/m.exec(markdown) ?? [];
   const rest = markdown.replace(heading, '').replace(/^#{1,2} /gm, '### ');
-  const paragraphs = [inserts.fillIn(labelSpeakerNotes(rest)).trim(), ...extras.map((extra) => extra.trim())].filter(Boolean);
+  const paragraphs = [
+    inserts.fillIn(labelSpeakerNotes(rest)).trim(),
+    ...extras.map((extra) => extra.trim()),
+  ].filter(Boolean);
   if (paragraphs.length === 0 && !title) paragraphs.push('[This slide has no text.]');
   if (isHidden) paragraphs.unshift('[This slide is hidden.]');
   return { name: title && finish(inserts.fillIn(title)), body: finish(paragraphs.join('\n\n')) };

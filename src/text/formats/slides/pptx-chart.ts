@@ -19,10 +19,7 @@ export async function chartText(chart: XmlElement | undefined): Promise<string> 
   for (const [index, element] of elementsNamed(chart, 'ser').entries()) {
     const label = childrenOf(element).find(({ name }) => /(^|:)tx$/.test(name));
     series.push({
-      name:
-        elementsNamed(label, 'v')
-          .map(textOf)
-          .join(' ') || `Series ${index + 1}`,
+      name: elementsNamed(label, 'v').map(textOf).join(' ') || `Series ${index + 1}`,
       labels: await pointsOf(elementsNamed(element, 'cat', 'xVal')[0]),
       values: await pointsOf(elementsNamed(element, 'val', 'yVal').at(-1)),
       sizes: await pointsOf(elementsNamed(element, 'bubbleSize')[0]),
@@ -67,10 +64,7 @@ async function pointsOf(source: XmlElement | undefined): Promise<Points> {
   const show = isNumeric ? await numberFormatter(source) : (text: string) => text;
   const read = (parent: XmlElement | undefined): Points =>
     new Map(
-      elementsNamed(parent, 'pt').map((point) => [
-        Number(point.attribs.idx),
-        show(textOf(point).trim()),
-      ]),
+      elementsNamed(parent, 'pt').map((point) => [Number(point.attribs.idx), show(textOf(point).trim())]),
     );
   const [innermost = source, ...groupLevels] = elementsNamed(source, 'lvl');
   const points = read(innermost);

@@ -1,8 +1,17 @@
 // Rewrites what anydoc would lose or misread in a slide, its notes or its SmartArt.
 import type { Parts } from '../archive.js';
-import { embeddedObject, type Look, LOWERED, RAISED, unseen } from '../word/marks.js';
+import { embeddedObject, LOWERED, type Look, RAISED, unseen } from '../word/marks.js';
 import { asSeen, isSymbolFont, symbol } from '../word/symbols.js';
-import { child, decodeXml, descendants, escapeXml, parentOf, textOf, type XmlElement, XmlPart } from '../xml.js';
+import {
+  child,
+  decodeXml,
+  descendants,
+  escapeXml,
+  parentOf,
+  textOf,
+  type XmlElement,
+  XmlPart,
+} from '../xml.js';
 import type { Inserts } from './deck.js';
 import { elementsNamed, linksOf, parsePart } from './package.js';
 import { chartText } from './pptx-chart.js';
