@@ -59,6 +59,15 @@ test.each([
   expect((await slidesOf(name, edited(name, ...edits)))[1]).toBe('## Slide 2\n\n[Comment by Ann: Fill in]');
 });
 
+test('a link to another slide gives its number', async () => {
+  const linked = edited('talk.pptx', [
+    'ppt/slides/_rels/slide1.xml.rels',
+    /hyperlink" Target="[^"]*" TargetMode="External"/,
+    'slide" Target="slide3.xml"',
+  ]);
+  expect((await slidesOf('a.pptx', linked))[0]).toContain('[guide](#slide-3)');
+});
+
 test('a ppt says what it lacks', async () => {
   expect((await convertFile('a.ppt', sample('old.ppt'))).text).toMatch(
     /slides are not numbered[^]*Marigold seed/,

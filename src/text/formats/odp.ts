@@ -35,6 +35,11 @@ export function convert({ bytes }: Source): DocumentText {
   const inserts = new Inserts();
 
   const repairShape = (shape: XmlElement): void => {
+    const click = child(shape, 'office:event-listeners', 'presentation:event-listener')?.attribs[
+      'xlink:href'
+    ];
+    if (click && !click.startsWith('#'))
+      content.insertAfter(shape, textFrame(inserts.add(`[Link: ${click}]`)));
     const holdsText =
       shape.name !== 'draw:frame' || child(shape, 'draw:text-box') || child(shape, 'table:table');
     const isFurniture =
@@ -59,8 +64,9 @@ export function convert({ bytes }: Source): DocumentText {
   const slides = content.named('draw:page').map((page) => {
     childrenOf(page).forEach(repairShape);
     content.insertAfter(page, `<draw:page>${textFrame(SLIDE_BREAK)}</draw:page>`);
-    const extras = descendants(page, 'officeooo:annotation', 'office:annotation').map((annotation) => {
+    const extras = descendants(page, 'officeooo:annotation', 'office:annotation').flatMap((annotation) => {
       const paragraphs = descendants(annotation, 'text:p').map((paragraph) => repairer.wordsIn(paragraph));
+      if (paragraphs.join('').trim() === '') return [];
       return comment(textOf(child(annotation, 'dc:creator')), paragraphs.join(' '));
     });
     return { isHidden: hiddenStyles.includes(page.attribs['draw:style-name']), extras };
@@ -78,7 +84,8 @@ function chartOf(frame: XmlElement, parts: Parts): string | undefined {
   const folder = child(frame, 'draw:object')?.attribs['xlink:href'];
   if (!folder) return undefined;
   const [chart] = new XmlPart(decodeXml(parts[posix.join(folder, 'content.xml')])).named('chart:chart');
-  if (!chart) return undefined;
+  // The table of a scatter chart does not say which columns are X and which are Y.
+  if (!chart || /scatter|bubble/.test(chart.attribs['chart:class'] ?? '')) return undefined;
   const cellText = (cell: XmlElement): string =>
     textOf(child(cell, 'text:p') ?? child(cell, 'text:list')).replace(/^NaN$/i, '');
   const rows = descendants(chart, 'table:table-row').map((row) => childrenOf(row).map(cellText));

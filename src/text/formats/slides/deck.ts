@@ -32,10 +32,17 @@ export class Inserts {
 
 /** `markdown` has a break after each slide. */
 export function joinSlides(markdown: string, slides: readonly Slide[], inserts: Inserts): DocumentText {
-  const texts = markdown.split(SLIDE_BREAK);
+  const texts = renumberLinks(markdown).split(SLIDE_BREAK);
   if (texts.length !== slides.length + 1) throw damaged(KIND);
   const pages = slides.map((slide, index) => pageOf(texts[index] ?? '', slide, inserts));
   return joinPages('slide', pages);
+}
+
+/** anydoc counts the breaks as slides too. */
+function renumberLinks(markdown: string): string {
+  return markdown
+    .replace(/<a id="slide-\d+"><\/a>\n*/g, '')
+    .replace(/\]\(#slide-(\d+)\)/g, (_, number) => `](#slide-${(Number(number) + 1) / 2})`);
 }
 
 function pageOf(markdown: string, { isHidden, extras }: Slide, inserts: Inserts): Page {
@@ -47,7 +54,12 @@ function pageOf(markdown: string, { isHidden, extras }: Slide, inserts: Inserts)
   ].filter(Boolean);
   if (paragraphs.length === 0 && !title) paragraphs.push('[This slide has no text.]');
   if (isHidden) paragraphs.unshift('[This slide is hidden.]');
-  return { name: title && finish(inserts.fillIn(title)), body: finish(paragraphs.join('\n\n')) };
+  return { name: title && finish(inserts.fillIn(plainTitle(title))), body: finish(paragraphs.join('\n\n')) };
+}
+
+/** Without bold and italics, since the title names the slide. */
+function plainTitle(markdown: string): string {
+  return markdown.replace(/\\.|\*/g, (match) => (match === '*' ? '' : match));
 }
 
 /** anydoc gives speaker notes, and nothing else, as a quotation. */

@@ -8,6 +8,8 @@ export interface Link {
   /** The last word of the relationship's type, such as `slide` or `comments`. */
   readonly type: string;
   readonly path: string;
+  /** Only for what is outside the package. */
+  readonly url: string | undefined;
 }
 
 /** The root element of a part, if there is such a part. */
@@ -40,7 +42,11 @@ export function linksOf(parts: Parts, path: string): Map<string, Link> {
   const links = new Map<string, Link>();
   for (const { attribs } of elementsNamed(relationships, 'Relationship')) {
     const { Id: id = '', Type: type = '', Target: target = '' } = attribs;
-    links.set(id, { type: posix.basename(type), path: posix.resolve('/', dir, target).slice(1) });
+    links.set(id, {
+      type: posix.basename(type),
+      path: posix.resolve('/', dir, target).slice(1),
+      url: attribs.TargetMode === 'External' ? target : undefined,
+    });
   }
   return links;
 }

@@ -4,6 +4,7 @@ import { embeddedObject, LOWERED, type Look, RAISED, unseen } from '../word/mark
 import { asSeen, isSymbolFont, symbol } from '../word/symbols.js';
 import {
   child,
+  childrenOf,
   decodeXml,
   descendants,
   escapeXml,
@@ -16,7 +17,8 @@ import type { Inserts } from './deck.js';
 import { elementsNamed, linksOf, parsePart } from './package.js';
 import { chartText } from './pptx-chart.js';
 
-const NEEDS_REPAIR = /baseline="-?[1-9]|typeface="(Symbol|W[ie][nb]g?dings)|<p:(pic|oleObj)\b|:chart\b/i;
+const NEEDS_REPAIR =
+  /baseline="-?[1-9]|typeface="(Symbol|W[ie][nb]g?dings)|<p:cNvPr[^<>]*><a:hlinkClick|<p:(pic|oleObj)\b|:chart\b/i;
 /** In thousandths of a percent of the font's height. Text is often nudged by less, to line it up. */
 const MIN_SHIFT = 15_000;
 
@@ -32,6 +34,11 @@ export async function repairPart(parts: Parts, path: string, inserts: Inserts): 
   const links = linksOf(parts, path);
   for (const run of part.named('a:r')) repairRun(part, run);
   for (const picture of part.named('p:pic')) part.replace(picture, textShape(pictureNote(picture)));
+  for (const shape of [...part.named('p:sp'), ...part.named('p:pic')]) {
+    const click = child(childrenOf(shape)[0], 'p:cNvPr', 'a:hlinkClick');
+    const url = links.get(click?.attribs['r:id'] ?? '')?.url;
+    if (url) part.insertAfter(shape, textShape(inserts.add(`[Link: ${url}]`)));
+  }
   for (const frame of part.named('p:graphicFrame')) {
     const [object] = descendants(frame, 'p:oleObj');
     if (object) part.replace(frame, textShape(embeddedObject(object.attribs.progId ?? object.attribs.name)));
