@@ -1,0 +1,90 @@
+import PostalMime, { type Address, type Email } from 'postal-mime';
+import { errorCode, errorMessage } from '../../../support/errors.js';
+import { damaged, tooLarge } from '../format.js';
+import { bodyOf, type Mail, mailbox } from './mail.js';
+
+/** The parser's own tree, which alone has each part's charset and boundary. */
+interface Part {
+  readonly content?: unknown;
+  readonly contentType: { parsed: { value: string; params: Record<string, string | undefined> } };
+  readonly childNodes: readonly Part[];
+}
+
+export interface Message {
+  readonly email: Email;
+  readonly root: Part;
+  /** A note for a message that ends too soon, or nothing. */
+  readonly cutNote: string;
+}
+
+/** A byte order mark, blank lines, and the line that starts a mail in a mailbox file. */
+const LEAD = /^(?:\xef\xbb\xbf)?\s*(?:From .*\r?\n)?/;
+const USUAL_HEADER = /^(?:from|to|subject|date|received|mime-version|content-type|message-id):/im;
+const CUT_NOTE = '[The file is cut short here: its last part is incomplete, and more may be missing.]';
+
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+/** The parser takes any text for a mail, and would swallow its first paragraph as headers. */
+export function looksLikeMime(bytes: Uint8Array): boolean {
+  const head = asBuffer(bytes)
+    .toString('latin1', 0, 64 * 1024)
+    .replace(LEAD, '');
+  const [headers = ''] = head.split(/\n\r?\n/, 1);
+  return /^[\w-]+:/.test(headers) && USUAL_HEADER.test(headers);
+}
+
+export async function parseMime(bytes: Uint8Array): Promise<Message> {
+  const buffer = asBuffer(bytes);
+  const lead = LEAD.exec(buffer.toString('latin1', 0, 1024))?.[0] ?? '';
+  const parser = new PostalMime({ forceRfc822Attachments: true });
+  const email = await parser.parse(buffer.subarray(lead.length)).catch((error: unknown) => {
+    throw errorCode(error).startsWith('EMAX')
+      ? tooLarge(errorMessage(error).toLowerCase())
+      : damaged('a mail');
+  });
+  const { root } = parser as unknown as { root: Part };
+  const { value: type, params } = root.contentType.parsed;
+  if (!type.startsWith('multipart/')) return { email, root, cutNote: '' };
+  if (root.childNodes.length === 0) throw damaged('a mail');
+  return { email, root, cutNote: buffer.includes(`--${params.boundary}--`) ? '' : CUT_NOTE };
+}
+
+export async function mailOf({ email, root, cutNote }: Message): Promise<Mail> {
+  const charsets = new Map(
+    allParts(root).map((part) => [part.content, part.contentType.parsed.params.charset]),
+  );
+  const body = await bodyOf(email.text, email.html);
+  return {
+    subject: email.subject ?? '',
+    headers: [
+      ['From', addressList(email.from && [email.from])],
+      ['Reply-To', addressList(email.replyTo)],
+      ['To', addressList(email.to)],
+      ['Cc', addressList(email.cc)],
+      ['Bcc', addressList(email.bcc)],
+      // As written, in the sender's time zone.
+      ['Date', email.headers.find(({ key }) => key === 'date')?.value],
+    ],
+    body,
+    cutNote,
+    attachments: email.attachments.map(({ filename, mimeType, content }) => ({
+      name: filename ?? undefined,
+      mimeType,
+      charset: charsets.get(content),
+      content: typeof content === 'string' ? Buffer.from(content) : new Uint8Array(content),
+    })),
+  };
+}
+
+function allParts(part: Part): Part[] {
+  return [part, ...part.childNodes.flatMap(allParts)];
+}
+
+function addressList(addresses: readonly Address[] = []): string {
+  const names = addresses.map(({ name, address, group }) =>
+    group ? `${name}: ${addressList(group)};` : mailbox(name, address),
+  );
+  return names.join(', ');
+}

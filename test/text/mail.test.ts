@@ -1,0 +1,117 @@
+import { expect, test } from 'vitest';
+import { outlineOf } from '../../src/text/outline.js';
+import { convertFile, fuzz } from '../support/convert.js';
+import { docx } from '../support/documents.js';
+import { eml, msg, numberProperty } from '../support/mail.js';
+
+const textOf = async (name, content) => (await convertFile(name, content)).text;
+const attached = (...attachment) => eml('Plan', 'Hello', [attachment]);
+const nested = (depth) =>
+  depth === 0 ? eml('Inner', 'Deepest') : attached('a', 'message/rfc822', nested(depth - 1));
+
+const OUTLOOK = msg({
+  '0037001F': 'Plan',
+  '0C1A001F': 'René',
+  '0C1F001F': 'rene@example.org',
+  '1000001F': 'Hello',
+  '__recip_version1.0_#00000000': { '3001001F': 'Ann', ...numberProperty(8, 0x0c150003, 2) },
+  '__attach_version1.0_#00000000': { '3707001F': 'a.txt', '37010102': Buffer.from('Sow') },
+  '__attach_version1.0_#00000001': {
+    '3001001F': 'Old',
+    '3701000D': { '0037001F': 'Old', '1000001F': 'Reap' },
+  },
+});
+const SAVED_PAGE =
+  'MIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html; charset=windows-1252\nContent-Transfer-Encoding: quoted-printable\n\n<title>Rota</title><p>caf=E9\n--b\nContent-Type: text/css\n\np{}\n--b--\n';
+
+function storedRtf(rtf) {
+  const header = Buffer.from('\0\0\0\0\0\0\0\0MELA\0\0\0\0');
+  header.writeUInt32LE(rtf.length + 12, 0);
+  header.writeUInt32LE(rtf.length, 4);
+  return Buffer.concat([header, Buffer.from(rtf)]);
+}
+
+test('a mail has its subject as its title, and each attachment under a heading', async () => {
+  const mail = eml('=?utf-8?B?Q2Fmw6k=?= *now*', '# no\nThanks\n--\n```', [
+    ['a.html', 'text/html', '<h1>Sow</h1>'],
+  ]);
+  const text = await textOf('a.eml', mail);
+  expect(text).toContain(
+    'From: René <rene@example.org>\nTo: ann@example.org\nDate: Mon, 2 Mar 2026 23:30:00 -0500',
+  );
+  const { title, headings } = outlineOf('a.eml', text);
+  expect(title).toBe('Café *now*');
+  expect(headings.map(({ trail }) => trail.slice(1).join('>'))).toEqual([
+    '',
+    'Attachment 1: a.html (12 B)',
+    'Attachment 1: a.html (12 B)>Sow',
+  ]);
+});
+
+test.each([
+  ['an HTML body', 'a.eml', eml('Plan', '<p>10<sup>6</sup>'), /10\^6/],
+  ['a document', 'a.eml', attached('a', 'application/octet-stream', docx('Marigold')), /Marigold/],
+  ['a declared charset', 'a.eml', attached('a.csv', 'text/csv; charset=windows-1252', [0xe9]), /```\né\n```/],
+  ['no charset', 'a.eml', attached('a.csv', 'text/csv', [0xe9]), /Not read.*not UTF-8/],
+  ['a secret-looking name', 'a.eml', attached('.env', 'text/plain', 'A=1'), /A=1/],
+  ['a damaged attachment', 'a.eml', attached('a.docx', 'x/y', 'PK'), /Hello.*Not read.*damaged/s],
+  ['an archive', 'a.eml', attached('a.zip', 'application/zip', 'PK'), /Not read.*binary/],
+  ['an attached Outlook mail', 'a.eml', attached('a.msg', 'x/y', OUTLOOK), /### Attachment 1: a.txt.*Sow/s],
+  ['mails three deep', 'a.eml', nested(3), /Deepest/],
+  ['mails four deep', 'a.eml', nested(4), /only 3 deep/],
+  [
+    'too many',
+    'a.eml',
+    eml('Plan', '', Array(51).fill(['a.txt', 'text/plain', 'a'])),
+    /51: a.txt.*\n\n.*only 50/,
+  ],
+  ['a cut file', 'a.eml', attached('a.txt', 'text/plain', 'Sow thinly').slice(0, -20), /cut short/],
+  [
+    'Outlook',
+    'a.msg',
+    OUTLOOK,
+    /^# Plan\n\nFrom: René <rene@example.org>\nCc: Ann.*Hello.*Sow.*Subject: Old.*Reap/s,
+  ],
+  [
+    'an Outlook HTML body',
+    'a.msg',
+    msg({ '0037001F': 'A', '10130102': Buffer.from('<b>Sow</b>') }),
+    /\*\*Sow/,
+  ],
+  [
+    'an Outlook RTF body',
+    'a.msg',
+    msg({ '0037001F': 'A', '10090102': storedRtf('{\\rtf1 Sow\\par}') }),
+    /Sow/,
+  ],
+  [
+    'a code page',
+    'a.msg',
+    msg({ '0037001E': Buffer.from([0xc4, 0xe0]), ...numberProperty(32, 0x3ffd0003, 1251) }),
+    /# Да/,
+  ],
+  ['plain text', 'a.msg', 'int32 x\n\nint32 y\n', /^int32 x\n\nint32 y\n$/],
+  ['an Internet mail', 'a.msg', eml('Plan', 'Hello'), /^# Plan.*Hello/s],
+  ['a saved page', 'a.doc', SAVED_PAGE, /^<!-- title: Rota -->\n\ncafé$/],
+])('%s in %s', async (_, name, content, pattern) => {
+  expect(await textOf(name, content)).toMatch(pattern);
+});
+
+test('an Outlook file with a loop in it is refused', async () => {
+  const firstBlock = (offset) => (OUTLOOK.readUInt32LE(offset) + 1) * 512;
+  const directory = OUTLOOK.readUInt32LE(0x30);
+  for (const [offset, value] of [
+    [firstBlock(0x4c) + 4 * directory, directory],
+    [firstBlock(0x30) + 128 + 0x48, 1],
+  ]) {
+    const looped = Buffer.from(OUTLOOK);
+    looped.writeUInt32LE(value, offset);
+    await expect(textOf('a.msg', looped)).rejects.toThrow(/damaged/);
+  }
+});
+
+test.each([
+  ['a.eml', nested(1)],
+  ['a.msg', OUTLOOK],
+  ['a.mht', SAVED_PAGE],
+])('a damaged %s gives text or an explained error', (name, content) => fuzz(name, content));
