@@ -97,7 +97,8 @@ test.each([
   expect(await textOf(name, content)).toMatch(pattern);
 });
 
-test('an Outlook file with a loop in it is refused', async () => {
+test('an Outlook file with a loop or a field of the wrong type is refused', async () => {
+  await expect(textOf('a.msg', msg({ '00370102': 'Plan' }))).rejects.toThrow(/damaged/);
   const firstBlock = (offset) => (OUTLOOK.readUInt32LE(offset) + 1) * 512;
   const directory = OUTLOOK.readUInt32LE(0x30);
   for (const [offset, value] of [

@@ -33,6 +33,8 @@ const TABLE_COUNT_OFFSETS = [0x2c, 0x40, 0x48];
 const STREAM = 2;
 const LEGACY_STRING = 0x001e;
 const LEGACY_HTML = 0x1013001e;
+const TEXT_FIELD =
+  /^(?:subject|body|bodyHtml|headers|messageClass|attachMimeTag|apptLocation|fileNameShort)$|(?:name|email|smtpAddress|Time|Whole)$/i;
 
 export function openOutlookFile(bytes: Uint8Array, ansiEncoding: string): OutlookFile {
   // The library prints a meeting's faulty schedule, and stdout carries the protocol.
@@ -67,6 +69,7 @@ function open(bytes: Uint8Array, ansiEncoding: string): OutlookFile {
   const fields = reader.getFileData();
   if (fields.error || (fields.messageClass ?? fields.subject ?? fields.body) === undefined)
     throw new RangeError();
+  checkTypes(fields);
   const contentOf = (attachment: FieldsData): Uint8Array | undefined => {
     try {
       return reader.getAttachment(attachment).content;
@@ -75,6 +78,15 @@ function open(bytes: Uint8Array, ansiEncoding: string): OutlookFile {
     }
   };
   return { fields, contentOf, hasLegacyStrings };
+}
+
+/** The file gives each field's type, and the library takes its word. */
+function checkTypes(fields: FieldsData): void {
+  for (const [name, value] of Object.entries(fields)) {
+    if (TEXT_FIELD.test(name) && typeof value !== 'string') throw new TypeError(`${name} is not text`);
+  }
+  const { attachments = [], recipients = [], innerMsgContentFields = [] } = fields;
+  for (const part of [attachments, recipients, innerMsgContentFields].flat()) checkTypes(part);
 }
 
 function guard(container: Container, fileSize: number): void {

@@ -89,7 +89,7 @@ function attachmentOf(attachment: FieldsData, file: OutlookFile): Attachment {
   const isMail = inner && (inner.messageClass ?? inner.subject ?? inner.body) !== undefined;
   const bytes = inner ? undefined : file.contentOf(attachment);
   return {
-    name: attachment.fileName ?? attachment.fileNameShort ?? attachment.name,
+    name: attachment.fileName ?? attachment.fileNameShort ?? attachment.name ?? inner?.subject,
     mimeType: attachment.attachMimeTag,
     content: isMail ? () => mailOf(inner, file) : bytes,
   };
