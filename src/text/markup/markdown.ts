@@ -9,7 +9,7 @@ const PICTURE = String.raw`!\[[^[\]]*\]${TARGET}?`;
 /** What may stand before a title. */
 const DECORATION = new RegExp(
   [
-    String.raw`\s+|&nbsp;`,
+    String.raw`\s+|&nbsp;|[-*_]{3,}`,
     '<!--[^]*?-->',
     String.raw`<\/?[a-z][\w-]*(?:\s[^<>]*)?\/?>`,
     // Badges and logos.
