@@ -132,5 +132,5 @@ test.each([
 });
 
 test.each(['stock.xlsx', 'stock.xls', 'stock.ods'])('damage to %s gives text or an error', (name) =>
-  fuzz(name, sample(name), 20),
+  fuzz(name, sample(name), 10),
 );

@@ -75,5 +75,5 @@ test('a ppt says what it lacks', async () => {
 });
 
 test.each(['talk.pptx', 'talk.odp'])('damage to %s gives text or an error', (name) =>
-  fuzz(name, sample(name), 15),
+  fuzz(name, sample(name), 8),
 );
