@@ -51,7 +51,7 @@ const row = (text, properties = '') =>
 const drawing = (content) => p(`<w:r><w:drawing>${content}</w:drawing></w:r>`);
 const points = (values) =>
   Object.entries(values)
-    .map(([at, value]) => `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`)
+    .map(([at, value]) => `<c:pt idx="${at}"><c:v>${String(value)}</c:v></c:pt>`)
     .join('');
 const chart = (series) => ({
   'chart.xml': `<c:chartSpace ${NAMES}><c:chart><c:plotArea><c:barChart><c:ser><c:tx><c:v>Pots</c:v></c:tx>${series}</c:ser></c:barChart></c:plotArea></c:chart></c:chartSpace>`,
@@ -211,9 +211,9 @@ test.each([
   ['a.docx', docx(''), 'word/document.xml'],
   ['a.odt', openDocument('text', ''), 'content.xml'],
   ['a.epub', epub(''), 'one.xhtml'],
-])('%s is refused when it has too many elements', async (name, archive, path) => {
-  const flood = withParts(archive, { [path]: Buffer.alloc(2_500_000, '<p/>') });
-  await expect(convertFile(name, flood)).rejects.toThrow(/too large.*XML elements, over the limit/);
+])('%s is refused when it has too many paragraphs', async (name, archive, path) => {
+  const flood = withParts(archive, { [path]: Buffer.alloc(500_000, '<p/>') });
+  await expect(convertFile(name, flood)).rejects.toThrow(/too large.*more paragraphs than the limit/);
 });
 
 test('deep nesting is refused', async () => {

@@ -1,6 +1,6 @@
 import type { DocumentText } from '../document-text.js';
 import { anydocMarkdown } from './anydoc.js';
-import { pack } from './archive.js';
+import { type Parts, pack } from './archive.js';
 import { encrypted, type Source } from './format.js';
 import { type Aside, finish } from './word/marks.js';
 import { Looks } from './word/odt-looks.js';
@@ -11,17 +11,20 @@ import { childrenOf, decodeXml, XmlPart } from './xml.js';
 export function convert({ bytes }: Source): DocumentText {
   const parts = unpackText(bytes, 'an OpenDocument text');
   if (decodeXml(parts['META-INF/manifest.xml']).includes(':encryption-data')) throw encrypted();
+  const asides = repairContent(parts);
+  return { text: finish(anydocMarkdown({ bytes: pack(parts), extension: 'odt' }), asides) };
+}
+
+/** Also gives the headers and footers. Its trees are freed before anydoc runs, which is very slow beside a large heap. */
+function repairContent(parts: Parts): Aside[] {
   const styles = new XmlPart(decodeXml(parts['styles.xml']));
   const content = new XmlPart(decodeXml(parts['content.xml']));
-
-  const repairer = new Repairer(content, new Looks(styles, content), parts);
   const [body] = content.named('office:body');
-  if (body) repairer.repair(body);
-  const repaired = pack({ ...parts, 'content.xml': Buffer.from(content.toString()) });
-  const markdown = anydocMarkdown({ bytes: repaired, extension: 'odt' });
-  return {
-    text: finish(markdown, marginsOf(styles, content, new Repairer(styles, new Looks(styles), parts))),
-  };
+  if (body) {
+    new Repairer(content, new Looks(styles, content), parts).repair(body);
+    parts['content.xml'] = Buffer.from(content.toString());
+  }
+  return marginsOf(styles, content, new Repairer(styles, new Looks(styles), parts));
 }
 
 /** The headers and footers of the page styles in use. A template may define many more. */

@@ -21,7 +21,8 @@ export class Looks {
   readonly #xml: string;
   #styles: Map<string | undefined, XmlElement> | undefined;
   readonly #byStyle = new Map<string, Look>();
-  readonly #byParagraph = new Map<XmlElement, Look>();
+  /** Weak, so that a part's tree is freed before anydoc runs, which is very slow beside a large heap. */
+  readonly #byParagraph = new WeakMap<XmlElement, Look>();
 
   constructor(stylesXml: string) {
     this.#xml = SIGNS_OF_LOOK.test(stylesXml) ? stylesXml : '';

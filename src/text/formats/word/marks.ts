@@ -57,6 +57,8 @@ const UNDESCRIBED_PICTURE = unseen('Picture');
 /** anydoc writes one when it is unsure that a table's first row is a header. That row serves a reader better. */
 const EMPTY_HEADER_ROW = /^\|(?: {2}\|)+\n(\|(?: --- \|)+\n)(\|.*\n)/gm;
 
+const SYMBOL_AS_BULLET = /^( *- )[\uf020-\uf0ff] /gm;
+
 /** The final text. Asides go last, so that a document still begins with its title. */
 export function finish(markdown: string, asides: readonly Aside[] = []): string {
   const lines = new Set<string>();
@@ -69,6 +71,7 @@ export function finish(markdown: string, asides: readonly Aside[] = []): string 
   const text = lines.size === 0 ? markdown : `${[markdown.trimEnd(), ...lines].join('\n\n').trimStart()}\n`;
   return writeShifts(text)
     .replace(EMPTY_HEADER_ROW, '$2$1')
+    .replace(SYMBOL_AS_BULLET, '$1')
     .replace(/[\uf020-\uf0ff]/g, '[unknown symbol]')
     .replace(/\ufdd1(?=[(\p{L}\p{N}])/gu, `${NOTE_END} `)
     .replaceAll(NOTE_START, '[')

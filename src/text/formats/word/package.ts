@@ -2,9 +2,12 @@ import { formatNumber, MIB } from '../../../support/format.js';
 import { type Parts, unpack } from '../archive.js';
 import { tooLarge } from '../format.js';
 
-// anydoc takes about 4 µs and 450 bytes for each element, so these keep it to a few seconds and 300 MB.
+// Converting takes about 10 µs and 700 bytes for each element, and more for a paragraph. These keep it to seconds.
 const MAX_BYTES = 24 * MIB;
-const MAX_ELEMENTS = 600_000;
+const LIMITS = [
+  { what: 'XML elements', max: 400_000, pattern: /<[^/]/g },
+  { what: 'paragraphs', max: 100_000, pattern: /<(?:\w{1,8}:)?[ph][ >/]/g },
+];
 
 const MEDIA_FOLDER = /^(?:word\/(?:media|embeddings|fonts)|Pictures|ObjectReplacements|Thumbnails|Media)\//;
 const MEDIA_FILE =
@@ -18,18 +21,15 @@ export function isZip(bytes: Uint8Array): boolean {
 export function unpackText(bytes: Uint8Array, kind: string, share = 1): Parts {
   const isText = (path: string): boolean => !MEDIA_FOLDER.test(path) && !MEDIA_FILE.test(path);
   const parts = unpack(bytes, kind, isText, { maxBytes: MAX_BYTES * share, onlyWantedCount: true });
-  const elements = Object.values(parts).reduce((sum, part) => sum + countElements(part), 0);
-  if (elements <= MAX_ELEMENTS * share) return parts;
-  throw tooLarge(
-    `it unpacks to ${formatNumber(elements)} XML elements, over the limit of ${formatNumber(MAX_ELEMENTS * share)}`,
-  );
-}
-
-function countElements(part: Uint8Array): number {
-  const [opening, slash] = [0x3c, 0x2f];
-  let count = 0;
-  for (let at = part.indexOf(opening); at >= 0; at = part.indexOf(opening, at + 1)) {
-    if (part[at + 1] !== slash) count++;
+  const texts = Object.values(parts).map((part) => Buffer.from(part).toString('latin1'));
+  for (const { what, max, pattern } of LIMITS) {
+    const limit = Math.floor(max * share);
+    let count = 0;
+    for (const text of texts) {
+      const finder = new RegExp(pattern);
+      while (count <= limit && finder.test(text)) count++;
+    }
+    if (count > limit) throw tooLarge(`it unpacks to more ${what} than the limit of ${formatNumber(limit)}`);
   }
-  return count;
+  return parts;
 }
