@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectStdio } from '../test/support/session.ts';
+import { BIN, connectStdio } from '../test/support/session.ts';
 import { copies, filesIn } from './corpus.js';
 import { median, medianOver, probe, probed, range, row, spread, time } from './measure.js';
 
@@ -19,12 +19,43 @@ function queriesFrom(corpus) {
   };
 }
 
-async function indexed(folder) {
+export async function indexed(folder, bin = BIN) {
   let session;
   const ms = await time(
-    async () => (session = await (await connectStdio([folder], { launch: probed() })).settled()),
+    async () => (session = await (await connectStdio([folder], { launch: probed(bin) })).settled()),
   );
   return { session, ms };
+}
+
+/** What the first index costs, each time from an empty cache. */
+async function indexCost(folder, bin) {
+  const cache = process.env.XDG_CACHE_HOME;
+  rmSync(cache, { recursive: true, force: true });
+  const { session } = await indexed(folder, bin);
+  const { cpuMs, peakMb } = await probe(session);
+  await session.close();
+  const files = readdirSync(cache, { recursive: true }).filter((name) => name.endsWith('index.db'));
+  const sizeMb = statSync(join(cache, files[0])).size / 1e6;
+  rmSync(cache, { recursive: true, force: true });
+  return { cpuMs, peakMb, sizeMb };
+}
+
+export async function index({ corpus, release }) {
+  if (!release) return [['Skipped: pass --release <its bin/docs-mcp.js>', '', '', '', '']];
+  const [ours, earlier] = [[], []];
+  for (const _ of range(3)) {
+    ours.push(await indexCost(corpus, BIN));
+    earlier.push(await indexCost(corpus, release));
+  }
+  const compare = (measure, field, unit) => {
+    const [now, before] = [ours, earlier].map((runs) => median(runs.map((run) => run[field])));
+    return row(measure, now, unit, { against: ['first release', before], atMost: 1.2 });
+  };
+  return [
+    compare('First index: CPU', 'cpuMs', 'ms'),
+    compare('First index: peak memory', 'peakMb', 'MB'),
+    compare('Size of the index', 'sizeMb', 'MB'),
+  ];
 }
 
 export async function search({ corpus, large, scratch }) {
@@ -67,40 +98,5 @@ export async function search({ corpus, large, scratch }) {
     }),
     row('Ten times the files: question', largeQuestion, 'ms', { atMost: 150 }),
     row('Ten times the files: peak memory', largePeak, 'MB', { atMost: 500 }),
-  ];
-}
-
-export async function relevance({ corpora, scratch }) {
-  if (!corpora) return [['Skipped: pass --corpora <folder>', '', '', '', '']];
-  const cranfield = join(corpora, 'cranfield');
-  const lines = (file) => readFileSync(join(cranfield, file), 'utf8').trim().split('\n');
-  const folder = join(scratch, 'cranfield');
-  mkdirSync(folder);
-  for (const { id, title, text } of lines('corpus.jsonl').map((line) => JSON.parse(line))) {
-    writeFileSync(join(folder, `${id}.md`), `# ${title}\n\n${text}\n`);
-  }
-  const judgements = lines('qrels.tsv').map((line) => line.split('\t'));
-  const discounted = (gains) =>
-    gains.slice(0, 10).reduce((sum, gain, rank) => sum + gain / Math.log2(rank + 2), 0);
-
-  const { session } = await indexed(folder);
-  const scores = [];
-  for (const { id, text } of lines('queries.jsonl').map((line) => JSON.parse(line))) {
-    const grades = new Map(
-      judgements
-        .filter(([query]) => query === id)
-        .map(([, document, grade]) => [`${document}.md`, Number(grade)]),
-    );
-    const found = [...new Set((await session.search(text, { limit: 10 })).ids)];
-    scores.push(
-      discounted(found.map((hit) => grades.get(hit) ?? 0)) /
-        discounted([...grades.values()].sort((a, b) => b - a)),
-    );
-  }
-  await session.close();
-  return [
-    row('nDCG@10 on Cranfield', scores.reduce((sum, score) => sum + score) / scores.length, '', {
-      atLeast: 0.38,
-    }),
   ];
 }

@@ -10,30 +10,37 @@ import { indexWithProgress, paint, printJson, printLines } from './terminal.js';
 import { withParts } from './with-parts.js';
 
 interface Options extends ServeOptions {
+  readonly also?: string;
   readonly path?: string;
   readonly tag?: string;
   readonly limit?: number;
   readonly json?: boolean;
 }
 
-const GREP = '"docs-mcp grep"';
+const MEANS = { grep: '"docs-mcp grep"', also: '--also' };
 
 export async function search(query: string, folders: string[], options: Options): Promise<void> {
-  const request = { query, path: options.path, tag: options.tag, limit: options.limit ?? DEFAULT_LIMIT };
+  const request = {
+    query,
+    also: options.also,
+    path: options.path,
+    tag: options.tag,
+    limit: options.limit ?? DEFAULT_LIMIT,
+  };
   const ifMissing = 'The query comes first, in quotes, and then the folder.';
   const settings = await settingsFrom(folders, { ...options, search: true }, ifMissing);
   const result = await withParts(settings, (parts) =>
     searchAll(parts.library, parts.search as Search, request),
   );
 
-  const caveat = caveatOf(result, GREP);
+  const caveat = caveatOf(result, MEANS);
   if (caveat !== '') log(caveat);
   if (result.ocrPending > 0)
     log('OCR runs while the folder is served. Start "docs-mcp <folder>", and let it finish.');
   if (options.json) printJson(result.hits.map(toJson));
   else printLines(result.hits.map((hit, index) => `${index > 0 ? '\n' : ''}${describe(hit)}`));
-  if (result.hits.length === 0) throw new DocsError('not-found', adviceForNoHits(request, result, GREP));
-  const advice = adviceAfterHits(request, result, GREP);
+  if (result.hits.length === 0) throw new DocsError('not-found', adviceForNoHits(request, result, MEANS));
+  const advice = adviceAfterHits(request, result, MEANS);
   if (advice !== '') log(advice);
 }
 
@@ -46,7 +53,16 @@ async function searchAll(library: Library, index: Search, request: SearchRequest
   }
 }
 
-function toJson({ id, lines: [startLine, endLine], page, isOcr, trail, snippet, copies }: Hit): object {
+function toJson({
+  id,
+  lines: [startLine, endLine],
+  page,
+  isOcr,
+  trail,
+  snippet,
+  copies,
+  nearCopies,
+}: Hit): object {
   return {
     id,
     startLine,
@@ -56,6 +72,7 @@ function toJson({ id, lines: [startLine, endLine], page, isOcr, trail, snippet, 
     headings: trail,
     snippet: snippet.text,
     copies,
+    nearCopies,
   };
 }
 

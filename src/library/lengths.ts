@@ -21,7 +21,8 @@ export class Lengths {
     return this.#oneAtATime.run(async () => {
       await forEachLimited(documents, 4, async (document) => {
         cancel?.throwIfAborted();
-        if (!this.#known.has(document) && !fileTypeOf(document.id).isBinary) await this.#measure(document);
+        const { isBinary, format } = fileTypeOf(document.id);
+        if (!this.#known.has(document) && (!isBinary || format?.mayBeText)) await this.#measure(document);
         if (shouldYield()) await yieldToEventLoop();
       });
       return documents.map((document) => this.#known.get(document) ?? null);

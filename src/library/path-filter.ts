@@ -18,7 +18,7 @@ export function folderPrefix(path: string): string {
     .join('');
 }
 
-/** The documents inside a folder, or the one that `path` names, or else those that it matches as a glob. */
+/** The documents inside a folder, or the one that `path` names, or else those that it matches as a glob. After a `!`, all others. */
 export async function selectByPath(
   documents: readonly Document[],
   path: string,
@@ -27,7 +27,10 @@ export async function selectByPath(
   if (prefix === '') return documents;
   const file = prefix.slice(0, -1);
   const named = await select(documents, (id) => id === file || id.startsWith(prefix));
-  return named.length > 0 ? named : selectByGlob(documents, path);
+  if (named.length > 0) return named;
+  if (!path.startsWith('!')) return selectByGlob(documents, path);
+  const excluded = new Set(await selectByPath(documents, path.slice(1)));
+  return documents.filter((document) => !excluded.has(document));
 }
 
 /** The glob may start from the top or from `prefix`. */

@@ -65,7 +65,8 @@ export class Reader {
     const isBinaryFormat = format?.kind === 'binary';
     // A PDF can be all ASCII, so for a file with no type of its own, decoding does not decide.
     const ownType = isBinaryFormat && mimeType === undefined ? typeOfFormat(format) : undefined;
-    const text = isBinary || ownType ? undefined : decode(bytes, this.#encodingOf(id, bytes));
+    const isBlob = (isBinary && !format?.mayBeText) || ownType !== undefined;
+    const text = isBlob ? undefined : decode(bytes, this.#encodingOf(id, bytes));
     if (text !== undefined) return { document, bytes, text, mimeType: textType, hasConvertedText: false };
     const hasConvertedText = isBinaryFormat || (isBinary && format !== undefined);
     return { document, bytes, text, mimeType: ownType ?? blobTypeOf(id), hasConvertedText };

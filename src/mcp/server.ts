@@ -121,7 +121,9 @@ function instructionsFor({ roots, search }: Settings): string {
   const idRule = roots[0]?.prefix ? "its folder's name and its path there" : 'its path in the folder';
   return [
     `Read-only, live access to the documents in the ${folders}. A document's id is ${idRule}.`,
-    search ? 'Find the best passages with search_documents,' : '',
+    search
+      ? "Find the best passages with search_documents (always add the documents' likely terms in `also`),"
+      : '',
     `${search ? 'every' : 'Find every'} matching line with grep_documents, browse with list_documents,`,
     'and read with read_document, by section, page or lines; it reads PDF and Office files as text.',
     'As resources, docs://documents/{doc_id} is the file and docs://text/{doc_id} its text.',

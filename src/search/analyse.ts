@@ -5,8 +5,10 @@ import { foldForm, foldLoosely } from '../support/unicode.js';
 export interface Analysis {
   /** In reading order, which is what phrases match. */
   readonly words: readonly string[];
-  /** Other ways to find the token: camelCase parts, single Han characters, identifiers inside it. */
+  /** Other ways to find the token: other spellings, single Han characters, identifiers inside it. */
   readonly extras: readonly string[];
+  /** The words inside camelCase. They count for less, so the index holds them as `partTerm` spells them. */
+  readonly parts?: readonly string[];
   /** For an identifier such as `list_changed` or `C++`: all of it, as one term. */
   readonly whole?: string;
 }
@@ -14,9 +16,12 @@ export interface Analysis {
 const UNSPACED = String.raw`[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]&&[\p{L}\p{N}\p{M}]]`;
 const SPACED = String.raw`[[[\p{L}\p{N}\p{M}_]--${UNSPACED}]\p{sc=Inherited}]`;
 
-/** A word or identifier, or a run of a script that is written without spaces. */
+/** With thousands set apart: 4,986.49 or 4.986,49. */
+const GROUPED_NUMBER = String.raw`[1-9]\d{0,2}(?:(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})+,\d+)(?!${SPACED})`;
+
+/** A number, a word or identifier, or a run of a script that is written without spaces. */
 export const TOKEN = new RegExp(
-  String.raw`@?${SPACED}+(?:(?:[\-.\/]|::)${SPACED}+)*(?:(?:\+\+|#)(?![a-zA-Z]))?|${UNSPACED}[${UNSPACED}\u3099\u309a]*`,
+  String.raw`${GROUPED_NUMBER}|@?${SPACED}+(?:(?:[\-.\/]|::)${SPACED}+)*(?:(?:\+\+|#)(?![a-zA-Z]))?|${UNSPACED}[${UNSPACED}\u3099\u309a]*`,
   'gv',
 );
 
@@ -25,6 +30,9 @@ export const TERM_PUNCTUATION = '_-./:@+#';
 
 export const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'v');
 const HAN = /\p{sc=Han}/u;
+const HANGUL = /\p{sc=Hangul}/u;
+const HYPHENATED = /^\p{L}+-\p{Ll}+$/u;
+const UMLAUT = /[äöü]/giu;
 const NOT_IN_WORD = /[^\p{L}\p{N}\p{M}]+/u;
 const CAMEL_JOINT = /(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const MAX_TERM = 80;
@@ -43,7 +51,12 @@ let older = new Map<string, Stored>();
 export function analyseToken(token: string): Analysis {
   if (/^[A-Z]?[a-z]+$/.test(token))
     return { words: [stem(token.slice(0, MAX_TERM).toLowerCase())], extras: [] };
+  if (token.includes(',')) return analyseNumber(token);
   return STARTS_UNSPACED.test(token) ? analyseUnspaced(token) : analyseSpaced(foldForm(token));
+}
+
+export function partTerm(word: string): string {
+  return `#${word}`;
 }
 
 /** A text as the index stores it: its terms, separated by spaces. */
@@ -62,10 +75,10 @@ function remember(match: string): Stored {
   const token = ` ${match}`.slice(1);
   let stored = older.get(token);
   if (!stored) {
-    const { words, extras, whole } = analyseToken(token);
+    const { words, extras, parts = [], whole } = analyseToken(token);
     stored = {
       ordered: [...words, ''].join(' '),
-      others: [...extras, ...(whole ? [whole] : []), ''].join(' '),
+      others: [...extras, ...parts.map(partTerm), ...(whole ? [whole] : []), ''].join(' '),
     };
   }
   if (recent.size >= GENERATION) {
@@ -81,22 +94,43 @@ function analyseUnspaced(run: string): Analysis {
   if (characters.length === 1) return { words: characters, extras: [] };
   return {
     words: characters.slice(1).map((character, index) => `${characters[index]}${character}`),
-    extras: characters.filter((character) => HAN.test(character)),
+    // A Korean word of one syllable is followed at once by its particle.
+    extras: characters.filter(
+      (character, index) => HAN.test(character) || (index === 0 && HANGUL.test(character)),
+    ),
   };
+}
+
+function analyseNumber(token: string): Analysis {
+  const hasDecimalComma = /\..*,/.test(token);
+  const whole = hasDecimalComma ? token.replaceAll('.', '').replace(',', '.') : token.replaceAll(',', '');
+  // In a CSV file, the commas part cells.
+  const cells = token.split(',').filter((cell) => cell.includes('.'));
+  const [integer = '', decimals] = whole.split('.');
+  return { words: token.split(/[,.]/), extras: decimals ? [integer, ...cells] : cells, whole };
 }
 
 function analyseSpaced(token: string): Analysis {
   const written = token.split(NOT_IN_WORD).filter(Boolean);
   const words = written.map(wordTerm).filter(Boolean);
-  const extras = written.flatMap((word) => {
-    const parts = word.split(CAMEL_JOINT);
-    return parts.length > 1 ? parts.map(wordTerm) : [];
+  const parts = written.flatMap((word) => {
+    const pieces = word.split(CAMEL_JOINT);
+    return pieces.length > 1 ? pieces.map(wordTerm) : [];
   });
-  if (words.length === 0 || written[0] === token) return { words, extras };
+  const extras = otherSpellings(token, written).map(wordTerm);
+  if (words.length === 0 || written[0] === token) return { words, extras, parts };
 
   const members = token.split(/[./]|::/);
   const inner = members.length > 1 ? members.filter((member) => /\w[_+#-]/.test(member)) : [];
-  return { words, extras: [...extras, ...inner.map(identifierTerm)], whole: identifierTerm(token) };
+  return { words, extras: [...extras, ...inner.map(identifierTerm)], parts, whole: identifierTerm(token) };
+}
+
+/** Müller is also typed Mueller, and a hyphen may only have ended a line. */
+function otherSpellings(token: string, written: readonly string[]): string[] {
+  const spelt = written
+    .map((word) => word.replace(UMLAUT, '$&e'))
+    .filter((word, index) => word !== written[index]);
+  return HYPHENATED.test(token) ? [...spelt, written.join('')] : spelt;
 }
 
 function wordTerm(word: string): string {

@@ -1,14 +1,22 @@
 import type { Feed } from '../library/feed/feed.js';
 import type { Library } from '../library/library.js';
 import type { DocumentText } from '../text/document-text.js';
+import { hasSameWord } from './forms.js';
 import { currentText, describeHit, stillCurrent } from './hits.js';
-import type { RankedSection } from './keyword/messages.js';
+import type { IndexedSection, RankedSection } from './keyword/messages.js';
+import { searchable } from './markup.js';
 import type { Query } from './query.js';
 import type { Hit } from './result.js';
+import { areNearCopies, familyOf, newestFirst, type Passage, passageOf } from './versions.js';
+
+interface Confirmed {
+  readonly hit: Hit;
+  readonly passage: Passage;
+  readonly coverage: number;
+}
 
 /** Checks the sections that the index proposes against the files as they are now, and keeps those that hold. */
 export class Confirmation {
-  readonly hits: Hit[] = [];
   /** Whether a section that holds has been left out. */
   hasMore = false;
   readonly #library: Library;
@@ -16,7 +24,12 @@ export class Confirmation {
   readonly #query: Query;
   readonly #limit: number;
   readonly #perDocument: number;
-  readonly #seen = new Set<string>();
+  readonly #byAge: (one: string, other: string) => number;
+  readonly #confirmed: Confirmed[] = [];
+  /** Those that hold only another word with the query's stem. They fill what room is left. */
+  readonly #secondBest: Confirmed[] = [];
+  readonly #seen = new Set<number>();
+  readonly #texts = new Map<string, Promise<DocumentText | undefined>>();
 
   constructor(library: Library, feed: Feed, query: Query, limits: { limit: number; perDocument: number }) {
     this.#library = library;
@@ -24,39 +37,113 @@ export class Confirmation {
     this.#query = query;
     this.#limit = limits.limit;
     this.#perDocument = limits.perDocument;
+    this.#byAge = newestFirst((id) => library.get(id)?.mtimeMs ?? 0);
   }
 
-  get isFull(): boolean {
-    return this.hits.length === this.#limit;
+  /** How many hold, which may be more than are shown. */
+  get count(): number {
+    return this.#confirmed.length + this.#secondBest.length;
+  }
+
+  get hits(): Hit[] {
+    return [...this.#confirmed, ...this.#secondBest].slice(0, this.#limit).map(({ hit }) => hit);
+  }
+
+  /** How much of the query the first hit holds. */
+  get coverage(): number {
+    return (this.#confirmed[0] ?? this.#secondBest[0])?.coverage ?? 0;
+  }
+
+  textOf(section: IndexedSection): Promise<DocumentText | undefined> {
+    if (this.#texts.size > 3 * this.#limit) this.#texts.clear();
+    const text = this.#texts.get(section.id) ?? currentText(this.#library, section);
+    this.#texts.set(section.id, text);
+    return text;
   }
 
   /** Takes sections best first. Those it has seen before are passed over. Resolves to false when time ran out. */
   async consider(ranked: readonly RankedSection[], giveUpAt: number): Promise<boolean> {
-    const keyOf = ({ id, location }: RankedSection): string => `${location.start} ${id}`;
-    const fresh = ranked.filter((section) => !this.#seen.has(keyOf(section)));
-    const texts = new Map<string, Promise<DocumentText | undefined>>();
+    const fresh = ranked.filter(({ key }) => !this.#seen.has(key));
     for (const [position, section] of fresh.entries()) {
-      if (this.isFull && this.hasMore) break;
       if (performance.now() > giveUpAt) return false;
-      this.#seen.add(keyOf(section));
-      const hasRoom =
-        !this.isFull && this.hits.filter(({ id }) => id === section.id).length < this.#perDocument;
-      if (!hasRoom && this.hasMore) continue;
-
-      if (texts.size > 2 * this.#limit) texts.clear();
+      this.#seen.add(section.key);
+      const room = this.#limit - this.#confirmed.length;
+      // Past the limit, a section matters only as a sign that there are more, or as a newer version of a hit.
+      if (room === 0 && this.hasMore && !this.#hasRelative(section.id)) continue;
       // Reads ahead, as far as would be needed if every section held.
-      for (const next of fresh.slice(position, position + 1 + this.#limit - this.hits.length)) {
-        if (!texts.has(next.id)) texts.set(next.id, currentText(this.#library, next));
-      }
-      const text = await texts.get(section.id);
-      if (text === undefined) this.#feed.enqueue([section.id]);
-      const hit = text && describeHit(section, text, this.#query, this.#limit > 10 ? 180 : 280);
-      if (!hit) continue;
-      if (!hasRoom || hit.hasMoreRows) this.hasMore = true;
-      // A document that was found by its name shares no match with its copies.
-      const copies = hit.snippet.matches.length > 0 ? section.copies : [];
-      if (hasRoom) this.hits.push({ ...hit, copies: await stillCurrent(this.#library, copies) });
+      for (const next of fresh.slice(position, position + room)) void this.textOf(next).catch(() => {});
+      const confirmed = await this.#confirm(section);
+      if (confirmed) this.#keep(confirmed);
     }
     return true;
+  }
+
+  /** Of a section's identical copies, the newest stands for them all. */
+  async #confirm(proposed: RankedSection): Promise<Confirmed | undefined> {
+    const ownText = await this.textOf(proposed);
+    if (!ownText) this.#feed.enqueue([proposed.id]);
+    const own = ownText && describeHit(proposed, ownText, this.#query, this.#snippetLength);
+    const isMatch = own !== undefined && own.snippet.matches.length > 0;
+    // Without a match in its text, it was found by its name, which its copies don't share, or by stray grams.
+    if (ownText && !isMatch && (!own || proposed.coverage === 0)) return undefined;
+    const copies = ownText && !isMatch ? [] : await stillCurrent(this.#library, proposed.copies);
+    const [newest, ...others] = [...(ownText ? [proposed.id] : []), ...copies].sort(this.#byAge);
+    if (newest === undefined) return undefined;
+
+    const section = { ...proposed, ...proposed.copies.find(({ id }) => id === newest) };
+    const text = await this.textOf(section);
+    const hit =
+      newest === proposed.id ? own : text && describeHit(section, text, this.#query, this.#snippetLength);
+    if (!text || !hit) return undefined;
+    const body = searchable(section.id, text.text.slice(section.location.bodyStart, section.location.end));
+    return {
+      hit: { ...hit, copies: others, nearCopies: [] },
+      passage: passageOf(section.id, body),
+      coverage: section.coverage,
+    };
+  }
+
+  #keep(found: Confirmed): void {
+    const { hit } = found;
+    const kept = hasSameWord(this.#query, hit.snippet) ? this.#confirmed : this.#secondBest;
+    // A version that holds other words of the query, or whose match is in its name, is a hit of its own.
+    const canFold = hit.snippet.matches.length > 0 && !hit.isRow;
+    const twin = kept.findIndex(
+      (other) =>
+        canFold &&
+        Math.abs(other.coverage - found.coverage) < 0.1 &&
+        areNearCopies(other.passage, found.passage),
+    );
+    if (twin >= 0) {
+      kept[twin] = this.#fold(kept[twin] as Confirmed, found);
+      return;
+    }
+    const inDocument = [...this.#confirmed, ...this.#secondBest].filter(
+      (other) => other.hit.id === hit.id,
+    ).length;
+    const hasRoom = this.#confirmed.length < this.#limit && inDocument < this.#perDocument;
+    if (hasRoom) kept.push(found);
+    if (!hasRoom || hit.hasMoreRows || this.count > this.#limit) this.hasMore = true;
+  }
+
+  #fold(one: Confirmed, other: Confirmed): Confirmed {
+    const [newer, older] = this.#byAge(one.hit.id, other.hit.id) <= 0 ? [one, other] : [other, one];
+    const ids = new Set([
+      ...newer.hit.nearCopies,
+      older.hit.id,
+      ...older.hit.copies,
+      ...older.hit.nearCopies,
+    ]);
+    ids.delete(newer.hit.id);
+    return { ...newer, hit: { ...newer.hit, nearCopies: [...ids].sort(this.#byAge) } };
+  }
+
+  #hasRelative(id: string): boolean {
+    const family = familyOf(id);
+    return this.#confirmed.some(({ hit }) => hit.id !== id && familyOf(hit.id) === family);
+  }
+
+  get #snippetLength(): number {
+    return this.#limit > 10 ? 180 : 280;
   }
 }

@@ -3,7 +3,7 @@ import { DocsError } from '../support/errors.js';
 import type { DocumentText } from '../text/document-text.js';
 import { Lines } from '../text/lines.js';
 import { isDelimited } from '../text/tables.js';
-import type { IndexedDocument, RankedSection } from './keyword/messages.js';
+import type { IndexedDocument, IndexedSection, RankedSection } from './keyword/messages.js';
 import { SEAM_LENGTH } from './keyword/section-location.js';
 import { searchable } from './markup.js';
 import { holdsPhrases, type Query } from './query.js';
@@ -14,7 +14,7 @@ import { snippetOf } from './snippet.js';
 /** The text that a section was indexed from. Nothing when its document has gone, is hidden now, or has changed. */
 export async function currentText(
   library: Library,
-  section: RankedSection,
+  section: IndexedSection,
 ): Promise<DocumentText | undefined> {
   // One that was indexed without text has none to show, and may be slow to find that out again.
   if (section.location.end === 0) {
@@ -49,11 +49,11 @@ function isVersionOf(document: Document, textVersion: string): boolean {
 
 /** Nothing when the section lacks a quoted phrase. */
 export function describeHit(
-  { id, location }: RankedSection,
+  { id, location, hasGrams }: RankedSection,
   { text, pageKind, scannedPages }: DocumentText,
   query: Query,
   snippetLength: number,
-): Omit<Hit, 'copies'> | undefined {
+): Omit<Hit, 'copies' | 'nearCopies'> | undefined {
   const { start, bodyStart, end, page, trail } = location;
   const whole = searchable(id, text.slice(start, end));
   const around = `${id}\n${trail.join('\n')}\n${whole}`;
@@ -66,7 +66,8 @@ export function describeHit(
   const [first, last] = location.lines;
   const linesBetween = (from: number, to: number): number => new Lines(`${text.slice(from, to)}.`).count - 1;
 
-  const inTable = isDelimited(id) || pageKind === 'sheet' ? rowSnippet(id, text, location, query) : undefined;
+  const inTable =
+    isDelimited(id) || pageKind === 'sheet' ? rowSnippet(id, text, location, query, hasGrams) : undefined;
   if (inTable) {
     const { rows, snippet, hasMoreRows } = inTable;
     const firstOfRows =
@@ -74,15 +75,16 @@ export function describeHit(
     return {
       ...hit,
       snippet,
+      isRow: true,
       hasMoreRows,
       lines: [firstOfRows, firstOfRows + new Lines(text.slice(rows.start, rows.end)).count - 1],
     };
   }
 
-  const inBody = snippetOf(searchable(id, text.slice(bodyStart, end)), query, snippetLength);
+  const inBody = snippetOf(searchable(id, text.slice(bodyStart, end)), query, snippetLength, hasGrams);
   // The first section holds the front matter too, which is worth showing only when the match is there.
   if (bodyStart > start && inBody.matches.length === 0) {
-    const inWhole = snippetOf(whole, query, snippetLength);
+    const inWhole = snippetOf(whole, query, snippetLength, hasGrams);
     if (inWhole.matches.length > 0) return { ...hit, lines: location.lines, snippet: inWhole };
   }
   return { ...hit, lines: [Math.min(first + linesBetween(start, bodyStart), last), last], snippet: inBody };

@@ -1,6 +1,9 @@
 import { isJson } from '../text/file-types.js';
 
 const JSON_ESCAPE = /\\(?:u[\dA-Fa-f]{4}|["\\/bfnrt])/g;
+/** Soft hyphens and joiners, which stand inside words. */
+export const INVISIBLE = /\u00ad(?:\r?\n)?|[\u200d\u2060]/g;
+const LINE_END_HYPHEN = /-(?<=\p{L}-)\r?\n[ \t]*(?=\p{Ll})/gu;
 const RELATIVE_TARGET = /\]\((?:[\w./%~-]{1,200}\.(?:mdx?|html?))?(?:#[\w%.-]{1,200})?\)/g;
 const ANCHOR = /<a (?:name|id)=[^>]{1,200}><\/a>/g;
 
@@ -14,6 +17,6 @@ export function withoutLinkTargets(markdown: string): string {
 
 /** A document's text as search sees it. In JSON, `\nlaunch` is a line break and a word. */
 export function searchable(id: string, text: string): string {
-  if (!isJson(id)) return withoutLinkTargets(text);
-  return text.replace(JSON_ESCAPE, (escaped) => JSON.parse(`"${escaped}"`) as string);
+  if (isJson(id)) return text.replace(JSON_ESCAPE, (escaped) => JSON.parse(`"${escaped}"`) as string);
+  return withoutLinkTargets(text).replace(INVISIBLE, '').replace(LINE_END_HYPHEN, '-');
 }

@@ -1,20 +1,41 @@
 import { foldLoosely } from '../support/unicode.js';
-import { analyseToken, STARTS_UNSPACED, TOKEN } from './analyse.js';
+import { analyseToken, partTerm, STARTS_UNSPACED, TOKEN } from './analyse.js';
+import { gramsOf, wordsIn } from './grams.js';
+import { INVISIBLE } from './markup.js';
+
+/** One telling word or identifier of a query. */
+export interface QueryWord {
+  readonly typed: string;
+  readonly words: readonly string[];
+  readonly whole: string | undefined;
+}
 
 export interface Query {
-  /** Any of them may match. A repeated one counts twice. */
-  readonly terms: readonly string[];
+  /** Any of these terms may match, and counts this much. */
+  readonly weights: ReadonlyMap<string, number>;
+  /** The words of the query, and then those of `also`. */
+  readonly words: readonly QueryWord[];
+  /** How many of them are the query's own. */
+  readonly ownWords: number;
+  /** The grams of each word, for text that is not English. */
+  readonly grams: readonly (readonly string[])[];
   /** Runs of terms that must all occur. */
   readonly required: readonly (readonly string[])[];
   /** The quoted phrases as typed. */
   readonly phrases: readonly string[];
   /** For a lone identifier: runs of terms whose holders come first, in this order. */
   readonly preferred: readonly (readonly string[])[];
-  /** Whether it had more terms than are searched for. */
+  /** A query of one word with symbols, such as `/MT`, in lower case. A title that holds just that comes first. */
+  readonly literal: string | undefined;
+  /** Whether it had more words than are searched for. */
   readonly isCut: boolean;
 }
 
-export const MAX_TERMS = 128;
+export const MAX_WORDS = 100;
+/** For `list` in `list_changed`, when the query has that identifier. */
+const PIECE_WEIGHT = 0.5;
+/** For `note` in `OneNote`, whether that is in the query or in the document. */
+const PART_WEIGHT = 0.25;
 
 const STOP_WORDS = new Set(
   `a about after all also am an and any are as at be because been before being between both but by can could
@@ -24,33 +45,61 @@ const STOP_WORDS = new Set(
   when where whether which while who whom whose why will with would you your`.split(/\s+/),
 );
 
-/** Nothing in a query is syntax, except for pairs of double quotes. */
-export function parseQuery(text: string): Query {
+/** Nothing in a query is syntax, except for pairs of double quotes. In `also`, not even those are. */
+export function parseQuery(typed: string, also = ''): Query {
+  const text = typed.replace(INVISIBLE, '');
   const phrases = [...text.matchAll(/["“”„]([^"“”„]*)["“”]/g)]
     .map((match) => match[1] ?? '')
     .filter((phrase) => wordsOf(phrase).length > 0);
-  const tokens = text.match(TOKEN) ?? [];
-  const telling = tokens.filter((token) => !STOP_WORDS.has(token.toLowerCase()));
-  const analyses = (telling.length > 0 ? telling : tokens).map(analyseToken);
-  const terms = analyses.flatMap(({ words, extras, whole }) => [
-    ...(whole ? [whole] : []),
-    ...words,
-    ...extras,
-  ]);
+  const required = phrases.map(wordsOf);
+  const all = text.match(TOKEN) ?? [];
+  const own = all.some(isTelling) ? all.filter(isTelling) : all;
+  const added = (also.replace(INVISIBLE, '').match(TOKEN) ?? []).filter(isTelling);
+  const tokens = [...own, ...added].slice(0, MAX_WORDS);
 
-  const lone = analyses.length === 1 ? analyses[0] : undefined;
-  const isCompound = lone && terms.length > 1;
+  const weights = weightsOf(tokens);
+  // A phrase needs a term to be scored by, even if all its words are common.
+  for (const [first = ''] of required) if (!weights.has(first)) weights.set(first, PIECE_WEIGHT);
+  const lone = own.length === 1 ? analyseToken(own[0] as string) : undefined;
+  const isCompound =
+    lone && (lone.whole !== undefined || lone.words.length > 1 || Boolean(lone.parts?.length));
+  const ordinary = tokens.filter((token) => !/[\d_:@#+]/.test(token)).flatMap(wordsIn);
   return {
-    // A phrase is scored by its words, even if all of them are common.
-    terms: [
-      ...terms.slice(0, MAX_TERMS),
-      ...phrases.flatMap((phrase) => wordsOf(phrase).slice(0, 1)).filter((word) => !terms.includes(word)),
-    ],
-    isCut: terms.length > MAX_TERMS,
-    required: phrases.map(wordsOf),
+    weights,
+    words: tokens.map((token) => {
+      const { words, whole } = analyseToken(token);
+      return { typed: token, words, whole };
+    }),
+    ownWords: own.length,
+    grams: ordinary.map(gramsOf).filter((grams) => grams.length > 0),
+    required,
     phrases,
     preferred: isCompound ? [...(lone.whole ? [[lone.whole]] : []), lone.words] : [],
+    literal:
+      lone && /^[^\s"]*[^\p{L}\p{N}\s"][^\s"]*$/u.test(text.trim()) ? text.trim().toLowerCase() : undefined,
+    isCut: own.length + added.length > MAX_WORDS,
   };
+}
+
+export function isTelling(token: string): boolean {
+  return !STOP_WORDS.has(token.toLowerCase());
+}
+
+/** A repeated word counts twice. */
+function weightsOf(tokens: readonly string[]): Map<string, number> {
+  const weights = new Map<string, number>();
+  const add = (term: string, weight: number): void =>
+    void weights.set(term, (weights.get(term) ?? 0) + weight);
+  for (const token of tokens) {
+    const { words, extras, parts = [], whole } = analyseToken(token);
+    const wordWeight = whole ? PIECE_WEIGHT : 1;
+    if (whole) add(whole, 1);
+    for (const word of words) add(word, wordWeight);
+    for (const extra of extras) add(extra, PIECE_WEIGHT);
+    for (const part of parts) add(part, PART_WEIGHT);
+    for (const word of [...words, ...parts]) add(partTerm(word), PART_WEIGHT * wordWeight);
+  }
+  return weights;
 }
 
 /** The index holds stems, so whether a phrase is there word for word is decided on the text. */
@@ -60,14 +109,14 @@ export function holdsPhrases(text: string, phrases: readonly string[]): boolean 
   return phrases.every((phrase) => plain.includes(plainWords(phrase)));
 }
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   return (text.match(TOKEN) ?? []).flatMap((token) => analyseToken(token).words);
 }
 
 /** Each word between spaces; in scripts written without them, each character. */
 function plainWords(text: string): string {
   const words = (foldLoosely(text).match(TOKEN) ?? []).flatMap((token) =>
-    STARTS_UNSPACED.test(token) ? Array.from(token) : token.split(/[_\-./:@]+/).filter(Boolean),
+    STARTS_UNSPACED.test(token) ? Array.from(token) : token.split(/[_\-./:@,]+/).filter(Boolean),
   );
   return ` ${words.join(' ')} `;
 }

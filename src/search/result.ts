@@ -3,6 +3,8 @@ import type { Snippet } from './snippet.js';
 
 export interface SearchRequest {
   readonly query: string;
+  /** Other words that the documents may use. */
+  readonly also?: string | undefined;
   /** A folder, a document or a glob. */
   readonly path?: string | undefined;
   readonly tag?: string | undefined;
@@ -19,10 +21,14 @@ export interface Hit {
   readonly trail: readonly string[];
   /** Empty for a document that has no text and was found by its path. */
   readonly snippet: Snippet;
+  /** Whether the snippet is a table's row. */
+  readonly isRow?: boolean;
   /** Whether other rows of a table match as well as the one in the snippet. */
   readonly hasMoreRows?: boolean;
   /** Other documents that hold the same section. */
   readonly copies: readonly string[];
+  /** Older versions and near copies, newest first. */
+  readonly nearCopies: readonly string[];
 }
 
 export interface SearchResult {
@@ -32,6 +38,10 @@ export interface SearchResult {
   readonly pending: number;
   /** Whether there are more matches than the hits show. */
   readonly hasMore: boolean;
+  /** Whether even the first hit lacks much of the query. */
+  readonly isWeak: boolean;
+  /** Words of the query that occur nowhere, each with the served word that it may be a slip for. */
+  readonly corrections: ReadonlyArray<{ readonly typed: string; readonly meant: string }>;
   /** A limit that kept the search from being whole, in words. */
   readonly limitReached: string | undefined;
   /** How many were searched by name only, since their text could not be had, and the first few of them. */

@@ -1,8 +1,9 @@
 import { clip } from '../support/format.js';
 import type { Span } from '../text/find-span.js';
 import { headerAt, type Row, rowsIn } from '../text/tables.js';
+import { findMatches, totalWorth } from './matches.js';
 import { holdsPhrases, type Query } from './query.js';
-import { findMatches, type Snippet } from './snippet.js';
+import type { Snippet } from './snippet.js';
 
 const MAX_ROW_LENGTH = 2000;
 
@@ -12,14 +13,13 @@ export function rowSnippet(
   text: string,
   { start, end }: Span,
   query: Query,
+  byGrams: boolean,
 ): { snippet: Snippet; rows: Span; hasMoreRows: boolean } | undefined {
-  const wanted = new Set(query.terms);
   let best: Row[] = [];
   let bestScore = 0;
   for (const row of rowsIn(id, text, start, end)) {
     const line = row.cells.join(' | ').replace(/\s+/g, ' ');
-    const terms = new Set(findMatches(line, wanted).flatMap((match) => match.terms));
-    const score = terms.size > 0 && holdsPhrases(line, query.phrases) ? terms.size : 0;
+    const score = holdsPhrases(line, query.phrases) ? totalWorth(findMatches(line, query, byGrams)) : 0;
     if (score > bestScore) best = [];
     bestScore = Math.max(score, bestScore);
     if (score > 0 && score === bestScore) best.push(row);
@@ -35,7 +35,7 @@ export function rowSnippet(
   });
   const others = best.length > 1 ? ` (the first of ${best.length} such rows in these lines)` : '';
   const shown = clip(named.join(' | ').replace(/\s+/g, ' '), MAX_ROW_LENGTH);
-  const matches = findMatches(shown, wanted).map((match) => [match.start, match.end] as const);
+  const matches = findMatches(shown, query, byGrams).map((match) => [match.start, match.end] as const);
   return {
     hasMoreRows: best.length > 1,
     snippet: { text: shown + others, matches },

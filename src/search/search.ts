@@ -4,10 +4,14 @@ import { selectByPath } from '../library/path-filter.js';
 import { badRequest } from '../support/errors.js';
 import { formatNumber } from '../support/format.js';
 import type { DetailLog } from '../support/log.js';
+import { STARTS_UNSPACED } from './analyse.js';
 import { Confirmation } from './confirm.js';
+import { withFeedback } from './feedback.js';
+import { areRelated, gramsOf } from './grams.js';
 import { KeywordIndex } from './keyword/keyword-index.js';
-import { MAX_TERMS, parseQuery, type Query } from './query.js';
-import type { SearchRequest, SearchResult } from './result.js';
+import type { RankRequest } from './keyword/messages.js';
+import { MAX_WORDS, parseQuery, type Query } from './query.js';
+import type { Hit, SearchRequest, SearchResult } from './result.js';
 
 export interface SearchStatus {
   readonly pending: number;
@@ -27,7 +31,13 @@ const MAX_CONFIRM_MS = 20_000;
 const ALL_SECTIONS = 1_000_000;
 const NAMED_UNREAD = 3;
 
-type Found = Pick<SearchResult, 'hits' | 'hasMore' | 'limitReached' | 'unread'>;
+/** Sections past the limit can be newer versions of a hit, or move up after feedback. */
+const MIN_SECTIONS = 40;
+const WEAK_COVERAGE = 0.75;
+const MAX_CORRECTIONS = 3;
+
+type Scope = Pick<RankRequest, 'ids' | 'tag'>;
+type Found = Pick<SearchResult, 'hits' | 'hasMore' | 'isWeak' | 'limitReached' | 'unread'>;
 
 /** Answers a search. The index only proposes: each hit is checked against the file as it is now. */
 export class Search {
@@ -56,14 +66,14 @@ export class Search {
     };
   }
 
-  async run({ query: typed, path, tag, limit }: SearchRequest): Promise<SearchResult> {
-    if (typed.length > MAX_QUERY_LENGTH) {
-      const lengths = `${formatNumber(typed.length)} characters, over the limit of ${formatNumber(MAX_QUERY_LENGTH)}`;
+  async run({ query: typed, also = '', path, tag, limit }: SearchRequest): Promise<SearchResult> {
+    if (typed.length + also.length > MAX_QUERY_LENGTH) {
+      const lengths = `${formatNumber(typed.length + also.length)} characters, over the limit of ${formatNumber(MAX_QUERY_LENGTH)}`;
       throw badRequest(`The query has ${lengths}. Shorten it to its key words.`);
     }
     const documents = await this.#library.list();
     const ids = path ? (await selectByPath(documents, path)).map(({ id }) => id) : undefined;
-    const query = parseQuery(typed);
+    const query = parseQuery(typed, also);
     const giveUpAt = performance.now() + FIRST_BUILD_WAIT_MS;
     let pending: number;
     let found: Found;
@@ -72,7 +82,7 @@ export class Search {
       await this.feed.waitFor(ids, INDEX_WAIT_MS);
       if (this.feed.failure) throw this.feed.failure;
       pending = this.feed.pending(ids);
-      found = await this.#find(query, ids, tag, limit);
+      found = await this.#find(query, { ids, tag }, limit);
     } while (
       found.hits.length === 0 &&
       pending > 0 &&
@@ -81,6 +91,7 @@ export class Search {
     );
     return {
       ...found,
+      corrections: pending > 0 ? [] : await this.#correct(query, found.hits, { ids, tag }),
       ocrPending: this.#library.ocr.pending,
       searched: ids?.length ?? documents.length,
       // The search itself may have found the cache corrupt, or a hit out of date.
@@ -93,39 +104,70 @@ export class Search {
     await this.#index.close();
   }
 
-  async #find(
-    query: Query,
-    ids: string[] | undefined,
-    tag: string | undefined,
-    limit: number,
-  ): Promise<Found> {
-    if (query.terms.length === 0)
-      return { hits: [], hasMore: false, limitReached: undefined, unread: { total: 0, ids: [] } };
-    const perDocument = ids?.length === 1 ? limit : Math.min(2, Math.ceil(limit / 3));
+  async #find(query: Query, scope: Scope, limit: number): Promise<Found> {
+    const perDocument = scope.ids?.length === 1 ? limit : Math.min(2, Math.ceil(limit / 3));
     const confirmation = new Confirmation(this.#library, this.feed, query, { limit, perDocument });
     // The index can't tell which sections hold a phrase, so it must not leave any out.
     const hasPhrase = query.phrases.length > 0;
-    const request = { query, ids, tag, perDocument: hasPhrase ? ALL_SECTIONS : perDocument };
+    const request = { ...scope, query, perDocument: hasPhrase ? ALL_SECTIONS : perDocument };
     const giveUpAt = performance.now() + MAX_CONFIRM_MS;
-    let limitReached = query.isCut
-      ? `only the query's first ${MAX_TERMS} terms were searched for`
-      : undefined;
+    let limitReached = query.isCut ? `only the first ${MAX_WORDS} words were searched for` : undefined;
 
-    for (let wanted = limit; ; wanted *= 10) {
-      const ranking = await this.#index.search({ ...request, limit: wanted });
-      const isInTime = await confirmation.consider(ranking.sections, giveUpAt);
-      if (!isInTime)
-        limitReached = `checking sections for the phrase was stopped after ${MAX_CONFIRM_MS / 1000} s`;
-      const isExhausted = ranking.sections.length < wanted || !ranking.hasMore;
-      const isSettled = confirmation.isFull && (confirmation.hasMore || !hasPhrase);
-      if (isInTime && !isExhausted && !isSettled) continue;
+    // One more than the limit shows whether there are more.
+    for (let enough = limit + 1; ; enough *= 10) {
+      const ranking = await this.#index.search({
+        ...request,
+        enough,
+        limit: Math.max(MIN_SECTIONS, 2 * enough),
+      });
+      const sections = await withFeedback(ranking.sections, query, this.#index, confirmation);
+      const isInTime = await confirmation.consider(sections, giveUpAt);
+      if (!isInTime) limitReached = `checking the hits was stopped after ${MAX_CONFIRM_MS / 1000} s`;
+      const hasMore = confirmation.hasMore || (ranking.hasMore && !hasPhrase);
+      const isSettled = confirmation.count >= limit && hasMore;
+      if (isInTime && !ranking.isExhausted && !isSettled) continue;
 
       const unread = {
         total: ranking.unread.length,
         ids: await this.#library.stillServed(ranking.unread.slice(0, NAMED_UNREAD)),
       };
-      const hasMore = confirmation.hasMore || (ranking.hasMore && !hasPhrase);
-      return { hits: confirmation.hits, hasMore, limitReached, unread };
+      return {
+        hits: confirmation.hits,
+        hasMore,
+        isWeak: confirmation.coverage < WEAK_COVERAGE,
+        limitReached,
+        unread,
+      };
     }
   }
+
+  /** The index proposes a word, and a search shows it in a served document: so no hidden one's word is given away. */
+  async #correct(query: Query, hits: readonly Hit[], scope: Scope): Promise<SearchResult['corrections']> {
+    const own = query.words.slice(0, query.ownWords).map(({ typed }) => typed);
+    const shown = hits.flatMap(markedWords).map(gramsOf);
+    // In another language, a word that the index lacks may well have been found in another form.
+    const isFoundByGrams = (word: string): boolean => shown.some((grams) => areRelated(gramsOf(word), grams));
+    const words = own.filter(
+      (word) => /^\p{L}{4,30}$/u.test(word) && !STARTS_UNSPACED.test(word) && !isFoundByGrams(word),
+    );
+    const proposals = words.length > 0 ? await this.#index.respell(words) : [];
+
+    const corrections: Array<{ typed: string; meant: string }> = [];
+    for (const [index, typed] of words.entries()) {
+      for (const proposal of corrections.length < MAX_CORRECTIONS ? (proposals[index] ?? []) : []) {
+        const {
+          hits: [holder],
+        } = await this.#find(parseQuery(proposal), scope, 1);
+        const [meant] = holder ? markedWords(holder) : [];
+        if (meant === undefined) continue;
+        corrections.push({ typed, meant: meant.toLowerCase() });
+        break;
+      }
+    }
+    return corrections;
+  }
+}
+
+function markedWords({ snippet }: Hit): string[] {
+  return snippet.matches.map(([start, end]) => snippet.text.slice(start, end));
 }

@@ -1,61 +1,82 @@
 import { clip, count, formatNumber, printable, quote } from '../support/format.js';
 import type { Hit, SearchRequest, SearchResult } from './result.js';
 
+/** What the reader knows two other means by: a tool and an argument, or a command and an option. */
+export interface Means {
+  readonly grep: string;
+  readonly also: string;
+}
+
 export const DEFAULT_LIMIT = 8;
-const NAMED_COPIES = 2;
+const NAMED_COPIES = 3;
 /** Wildcards, regular expressions and runs of symbols, all of which search drops. */
 const LOOKS_LIKE_PATTERN = /\w\*|\*\.|\\[dwsb]|\[[^\]]*\]|\.[*+]|^[^\p{L}\p{N}]*$/u;
 
-export function headlineOf({ id, lines, page, pageKind = 'page', isOcr, trail, copies }: Hit): string {
-  const others = copies.length > NAMED_COPIES ? ' and others' : '';
+export function headlineOf({
+  id,
+  lines,
+  page,
+  pageKind = 'page',
+  isOcr,
+  trail,
+  copies,
+  nearCopies,
+}: Hit): string {
   const parts = [
     `${id}:${lines.join('-')}`,
-    page !== undefined && `(${pageKind} ${page})${isOcr ? ' (OCR)' : ''}`,
+    page !== undefined && `(${pageKind} ${page})`,
+    isOcr && '(OCR)',
     clip(trail.map((heading) => clip(heading, 60)).join(' > '), 160),
-    copies.length > 0 && `(also in ${copies.slice(0, NAMED_COPIES).join(', ')}${others})`,
+    copies.length > 0 && `(also in ${someOf(copies)})`,
+    nearCopies.length > 0 && `(also in ${someOf(nearCopies)}, with differences)`,
   ];
   return printable(parts.filter(Boolean).join(' '));
 }
 
 /** It does not repeat the query, which would only cost tokens. */
 export function adviceForNoHits(
-  { query, path, tag }: SearchRequest,
-  { searched, pending }: SearchResult,
-  grep: string,
+  { query, also, path, tag }: SearchRequest,
+  result: SearchResult,
+  means: Means,
 ): string {
+  const { searched, pending } = result;
   if (pending > 0) return 'No hits yet in the part that is indexed. Repeat this search shortly.';
   if (path && searched === 0)
     return `No hits: no documents are in ${quote(path)}. Try another path, or none.`;
-  if (LOOKS_LIKE_PATTERN.test(query)) return `No hits. ${adviceForPatterns(grep)}`;
+  if (LOOKS_LIKE_PATTERN.test(query)) return `No hits. ${adviceForPatterns(means)}`;
   const filters = [path && 'path', tag && 'tag'].filter(Boolean);
   const ideas: string[] = [];
   if (/["“]/.test(query)) ideas.push('the words without quotes');
   if (filters.length > 0) ideas.push(`no ${filters.join(' or ')}`);
-  ideas.push('other words or synonyms, spelt in full');
-  return `No hits in ${count(searched, 'document')}. Try ${ideas.join(', or ')}, or ${grep} for a part of a word.`;
+  ideas.push(also ? 'other words' : `other words, synonyms and translations in ${means.also}`);
+  ideas.push(`${means.grep} for a part of a word`);
+  return [
+    `No hits in ${count(searched, 'document')}.`,
+    ...didYouMean(result),
+    `Try ${ideas.join(', or ')}.`,
+  ].join(' ');
 }
 
-/** What follows the hits, or an empty string. `grep` is what the reader knows that tool as. */
-export function adviceAfterHits(
-  { query }: SearchRequest,
-  { hits, hasMore }: SearchResult,
-  grep: string,
-): string {
-  if (LOOKS_LIKE_PATTERN.test(query)) return adviceForPatterns(grep);
-  const hasUnnamedCopies = hits.some(({ copies }) => copies.length > NAMED_COPIES);
-  return hasMore || hasUnnamedCopies
-    ? `These are the best of more matches. For all of them, and exact counts, use ${grep}.`
-    : '';
-}
-
-function adviceForPatterns(grep: string): string {
-  return `Search matches whole words, and ignores symbols and wildcards. For exact text or a pattern, use ${grep}.`;
+/** What follows the hits, or an empty string. */
+export function adviceAfterHits({ query, also }: SearchRequest, result: SearchResult, means: Means): string {
+  const advice = didYouMean(result);
+  if (result.isWeak && !also)
+    advice.push(
+      `No passage has all these words. Search again with the documents' likely terms in ${means.also}.`,
+    );
+  const hasUnnamedCopies = result.hits.some(
+    ({ copies, nearCopies }) => Math.max(copies.length, nearCopies.length) > NAMED_COPIES,
+  );
+  if (result.hasMore || hasUnnamedCopies)
+    advice.push(`These are the best of more matches. For all of them, and exact counts, use ${means.grep}.`);
+  if (LOOKS_LIKE_PATTERN.test(query)) advice.push(adviceForPatterns(means));
+  return advice.join(' ');
 }
 
 /** What the search did not cover, or an empty string. */
 export function caveatOf(
   { pending, unread, limitReached, ocrPending, searched }: SearchResult,
-  grep: string,
+  { grep }: Means,
 ): string {
   const caveats: string[] = [];
   if (pending > 0) {
@@ -64,8 +85,8 @@ export function caveatOf(
     );
   }
   if (unread.total > 0) {
-    const named =
-      printable(unread.ids.map(quote).join(', ')) + (unread.total > unread.ids.length ? ' and others' : '');
+    const others = unread.total > unread.ids.length ? ' and others' : '';
+    const named = printable(unread.ids.map(quote).join(', ')) + others;
     caveats.push(
       `Only the names of ${count(unread.total, 'document')} were searched, being too large or unreadable: ${named}. Use ${grep} to search inside them, or to learn why it can't.`,
     );
@@ -76,4 +97,18 @@ export function caveatOf(
       `OCR has ${count(ocrPending, 'scanned page')} left to read, so their text was not searched.`,
     );
   return caveats.join(' ');
+}
+
+function someOf(ids: readonly string[]): string {
+  return ids.slice(0, NAMED_COPIES).join(', ') + (ids.length > NAMED_COPIES ? ' and others' : '');
+}
+
+function didYouMean({ corrections }: SearchResult): string[] {
+  return corrections.map(({ typed, meant }) =>
+    printable(`Did you mean ${quote(meant)} for ${quote(typed)}?`),
+  );
+}
+
+function adviceForPatterns({ grep }: Means): string {
+  return `Search matches whole words, and ignores symbols and wildcards. For exact text or a pattern, use ${grep}.`;
 }

@@ -14,7 +14,13 @@ import { listBudget, type ToolDefinition, textBlock } from './tool.js';
 
 const INPUT = z.strictObject({
   query: z.string().describe('Keywords, a question, an identifier or an "exact phrase"'),
-  path: z.string().optional().describe('Only in this folder, document or glob'),
+  also: z
+    .string()
+    .optional()
+    .describe(
+      'Fill this on the first call, unless the query is an exact name or code: 5-15 other words the documents may use for it (technical terms, synonyms, names of options or APIs, translations)',
+    ),
+  path: z.string().optional().describe('Only in this folder, document or glob; !drafts leaves one out'),
   tag: z.string().optional().describe('Only documents with this tag'),
   limit: z.coerce.number().int().min(1).max(20).optional().describe('8 by default'),
 });
@@ -23,13 +29,13 @@ export const SEARCH_DOCUMENTS: ToolDefinition<typeof INPUT> = {
   name: 'search_documents',
   title: 'Search documents',
   description:
-    'Search the text, titles and paths of all documents, PDF and Office included. Returns the best sections as id:first line-last line, with a snippet. Pass those lines to read_document for the rest.',
+    'Find the best passages in all documents, PDF and Office included. It matches words, not meaning, so put the terms an author would use in `also`. Returns id:first line-last line with a snippet; pass those lines to read_document for the rest.',
   input: INPUT,
   isOffered: ({ search }) => search !== undefined,
   run: searchDocuments,
 };
 
-const GREP = 'grep_documents';
+const MEANS = { grep: 'grep_documents', also: '`also`' };
 
 async function searchDocuments(
   input: z.infer<typeof INPUT>,
@@ -37,16 +43,16 @@ async function searchDocuments(
 ): Promise<ContentBlock[]> {
   const request = { ...input, limit: input.limit ?? DEFAULT_LIMIT };
   const result = await (search as Search).run(request);
-  const missing = clip(caveatOf(result, GREP), Math.floor(listBudget(settings) / 3));
+  const missing = clip(caveatOf(result, MEANS), Math.floor(listBudget(settings) / 3));
   const caveat = missing === '' ? '' : `[${missing}]\n\n`;
   if (result.hits.length === 0) {
-    const advice = [adviceForNoHits(request, result, GREP), await (await links()).adviceForTag(input.tag)]
+    const advice = [adviceForNoHits(request, result, MEANS), await (await links()).adviceForTag(input.tag)]
       .join(' ')
       .trim();
     return [textBlock(caveat + clip(advice, listBudget(settings) - caveat.length))];
   }
   const footerFor = (hasMore: boolean): string => {
-    const advice = adviceAfterHits(request, { ...result, hasMore }, GREP);
+    const advice = adviceAfterHits(request, { ...result, hasMore }, MEANS);
     return advice === '' ? '' : `\n\n[${advice}]`;
   };
   const budget = listBudget(settings) - caveat.length - footerFor(true).length;

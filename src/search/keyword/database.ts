@@ -14,22 +14,37 @@ const FTS = `fts5(terms, content='', contentless_delete=1, tokenize="ascii token
 
 const SCHEMA = `
   CREATE TABLE documents (
-    key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, version TEXT, tags TEXT, postponed INTEGER, unread INTEGER);
+    key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, version TEXT, title TEXT, length INTEGER, tags TEXT,
+    postponed INTEGER, unread INTEGER);
   CREATE INDEX unread_documents ON documents (id) WHERE unread;
   CREATE TABLE sections (key INTEGER PRIMARY KEY, hash INTEGER, location TEXT);
   CREATE INDEX sections_by_hash ON sections (hash);
   CREATE VIRTUAL TABLE body USING ${FTS};
   CREATE VIRTUAL TABLE head USING ${FTS};
+  CREATE VIRTUAL TABLE gram USING ${FTS};
   CREATE VIRTUAL TABLE seam USING ${FTS};
   INSERT INTO body (body, rank) VALUES ('automerge', 8);
   INSERT INTO head (head, rank) VALUES ('automerge', 8);
   PRAGMA user_version = ${INDEX_FORMAT};`;
+
+/** A section's terms; those of its headings and path; and its grams. */
+export type Table = 'body' | 'head' | 'gram';
+
+/** Quoted, so that no term is ever read as FTS5 syntax. */
+export function phrase(terms: readonly string[]): string {
+  return `"${terms.join(' ').replaceAll('"', '""')}"`;
+}
+
+export function documentKeyOf(sectionKey: number): number {
+  return Math.floor(sectionKey / 2 ** SECTION_BITS);
+}
 
 /** The index's tables, in a file that other servers may be using too, or in memory. */
 export class IndexDatabase {
   readonly #connection: Database.Database;
   readonly #statements = new Map<string, Database.Statement>();
   readonly #frequencies = new Map<string, number>();
+  #dataVersion: number | undefined;
 
   constructor(path: string) {
     this.#connection = new Database(path);
@@ -55,15 +70,17 @@ export class IndexDatabase {
     return Number(this.#prepare(sql).run(values).lastInsertRowid);
   }
 
-  /** How many sections match. Counting reads the term's whole list, so counts are kept until the next write. */
-  frequencyOf(match: string): number {
-    if (this.#frequencies.size > MAX_FREQUENCIES) this.#frequencies.clear();
-    const known =
-      this.#frequencies.get(match) ??
-      this.rows<[number]>('SELECT count(*) FROM body WHERE body MATCH ?', match)[0]?.[0] ??
-      0;
-    this.#frequencies.set(match, known);
-    return known;
+  /** How many sections hold a term. */
+  frequencyOf(term: string, table: Table = 'body'): number {
+    return this.#count(
+      `${table} ${term}`,
+      `SELECT count(*) FROM ${table} WHERE ${table} MATCH ?`,
+      phrase([term]),
+    );
+  }
+
+  get size(): number {
+    return this.#count('', 'SELECT total(length) FROM documents');
   }
 
   write(work: () => unknown): void {
@@ -73,12 +90,26 @@ export class IndexDatabase {
 
   /** Several queries over one state of the index, whatever other servers write meanwhile. */
   read<T>(work: () => T): T {
-    return this.#transaction('BEGIN', work);
+    return this.#transaction('BEGIN', () => {
+      // This number changes when another server writes.
+      const [[dataVersion] = []] = this.rows<[number]>('SELECT data_version FROM pragma_data_version');
+      if (dataVersion !== this.#dataVersion) this.#frequencies.clear();
+      this.#dataVersion = dataVersion;
+      return work();
+    });
   }
 
   close(): void {
     this.#statements.clear();
     this.#connection.close();
+  }
+
+  /** Counting reads a whole list, so counts are kept until the next write. */
+  #count(name: string, sql: string, ...values: Value[]): number {
+    if (this.#frequencies.size > MAX_FREQUENCIES) this.#frequencies.clear();
+    const count = this.#frequencies.get(name) ?? this.rows<[number]>(sql, ...values)[0]?.[0] ?? 0;
+    this.#frequencies.set(name, count);
+    return count;
   }
 
   #transaction<T>(begin: string, work: () => T): T {

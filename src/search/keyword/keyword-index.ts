@@ -5,6 +5,7 @@ import type { Update } from '../../library/feed/update.js';
 import { DocsError, errorMessage, stopping } from '../../support/errors.js';
 import { type DetailLog, log } from '../../support/log.js';
 import { WorkerThread } from '../../support/worker.js';
+import type { FeedbackRequest } from './feedback.js';
 import type { Prepared, Ranking, RankRequest } from './messages.js';
 import type * as Worker from './worker.js';
 
@@ -55,6 +56,15 @@ export class KeywordIndex extends EventEmitter<{ reset: [] }> implements Index {
 
   search(request: RankRequest): Promise<Ranking> {
     return this.#call('search', request);
+  }
+
+  likeness(request: FeedbackRequest): Promise<Map<number, number>> {
+    return this.#call('compare', request);
+  }
+
+  /** For each word that no document holds, what it may be a slip for. */
+  respell(words: readonly string[]): Promise<string[][]> {
+    return this.#call('respell', words);
   }
 
   async close(): Promise<void> {

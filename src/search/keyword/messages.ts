@@ -4,7 +4,7 @@ import type { Query } from '../query.js';
 import type { SectionLocation } from './section-location.js';
 
 /** Raise it when the schema, the analyser or the splitting changes: old caches are then rebuilt. */
-const SCHEMA_VERSION = 3;
+const SCHEMA_VERSION = 4;
 export const INDEX_FORMAT = SCHEMA_VERSION * 1000 + CONVERTER_VERSION;
 
 /** JSON arrays with an item for each section, which SQLite unpacks itself. */
@@ -13,6 +13,7 @@ export interface PackedSections {
   readonly locations: string;
   readonly bodies: string;
   readonly heads: string;
+  readonly grams: string;
   readonly seams: string;
 }
 
@@ -23,6 +24,9 @@ export interface Prepared {
     readonly version: string;
     readonly isPostponed: boolean;
     readonly isUnread: boolean;
+    readonly title: string;
+    /** In sections. */
+    readonly length: number;
     readonly tags: readonly string[];
     readonly sections: PackedSections;
   };
@@ -33,7 +37,10 @@ export interface RankRequest {
   /** When given, only these documents. */
   readonly ids: readonly string[] | undefined;
   readonly tag: string | undefined;
+  /** How many sections to return. */
   readonly limit: number;
+  /** With this many, no costlier round of scoring is started for the rest. */
+  readonly enough: number;
   readonly perDocument: number;
 }
 
@@ -42,16 +49,29 @@ export interface IndexedDocument {
   readonly version: string;
 }
 
-export interface RankedSection extends IndexedDocument {
+export interface IndexedSection extends IndexedDocument {
   readonly location: SectionLocation;
-  /** Other documents that hold the same section. */
-  readonly copies: readonly IndexedDocument[];
+}
+
+export interface RankedSection extends IndexedSection {
+  readonly key: number;
+  readonly score: number;
+  /** The share of the query's terms that it holds, the rarer counting for more. With 0, only grams led to it. */
+  readonly coverage: number;
+  /** Whether it shares grams with the query. */
+  readonly hasGrams: boolean;
+  /** Sections of one tier come before those of the next, whatever their scores. */
+  readonly tier: number;
+  /** The same section in other documents. */
+  readonly copies: readonly IndexedSection[];
 }
 
 export interface Ranking {
   readonly sections: RankedSection[];
-  /** Whether other sections match too. */
+  /** Whether a section that matches was left out. */
   readonly hasMore: boolean;
+  /** Whether asking for more would bring none. */
+  readonly isExhausted: boolean;
   /** The documents, among the given ids, that are indexed by name because their text could not be had. */
   readonly unread: string[];
 }

@@ -5,6 +5,7 @@ import { countUpTo } from '../../text/lines.js';
 import { type Heading, type Outline, outlineOf } from '../../text/outline.js';
 import { tagsOf } from '../../text/tags.js';
 import { termsOf } from '../analyse.js';
+import { gramsOfText, isEnglish } from '../grams.js';
 import { searchable } from '../markup.js';
 import { packLocation, SEAM_LENGTH } from './section-location.js';
 
@@ -15,6 +16,7 @@ export interface Section {
   readonly hash: number;
   readonly bodyTerms: string;
   readonly headTerms: string;
+  readonly grams: string | null;
   /** Where a long section was cut: the terms on both sides, so that a phrase across the cut is found. */
   readonly seamTerms: string | null;
 }
@@ -27,12 +29,14 @@ export function splitDocument(
   id: string,
   { text, pageStarts }: DocumentText,
   isConverted: boolean,
-): { tags: readonly string[]; sections: Section[] } {
+): { title: string; tags: readonly string[]; sections: Section[] } {
   const outline = outlineOf(id, text, isConverted);
   const { title, frontMatter, headings, lines } = outline;
   const headingStarts = headings.map((heading) => heading.start);
   const natural = new Set(naturalStarts(text, outline, pageStarts ?? []));
   const starts = withCuts(text, [...natural]);
+
+  const isInEnglish = isEnglish(text);
 
   const sections = starts.map((start, index): Section => {
     const end = starts[index + 1] ?? text.length;
@@ -42,6 +46,8 @@ export function splitDocument(
     const titled = addsTitle ? [title, ...trail] : trail;
     const isCut = end < text.length && !natural.has(end);
     const path = index === 0 ? id : '';
+    const body = searchable(id, text.slice(start, end));
+    const head = `${titled.join('\n')}\n${path}`;
     const content = text.slice(start, end).trim().replaceAll('\r', '');
     return {
       location: packLocation({
@@ -53,12 +59,13 @@ export function splitDocument(
         trail: trail.length > 0 ? trail : titled,
       }),
       hash: Number.parseInt(hash('sha1', content || `\0${id}\0${index}`).slice(0, 12), 16),
-      bodyTerms: termsOf(searchable(id, text.slice(start, end))),
-      headTerms: termsOf(`${titled.join('\n')}\n${path}`),
+      bodyTerms: termsOf(body),
+      headTerms: termsOf(head),
+      grams: gramsOfText(`${head}\n${body}`, isInEnglish).join(' ') || null,
       seamTerms: isCut ? termsOf(searchable(id, text.slice(end - SEAM_LENGTH, end + SEAM_LENGTH))) : null,
     };
   });
-  return { tags: tagsOf(id, text, frontMatter), sections };
+  return { title: title ?? '', tags: tagsOf(id, text, frontMatter), sections };
 }
 
 /** At every page, and at every heading that follows some text. */

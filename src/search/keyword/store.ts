@@ -34,6 +34,7 @@ export function applyUpdates(database: IndexDatabase, updates: readonly Prepared
     insertAll('sections', 'section.value ->> 0, section.value ->> 1', 'locations');
     insertAll('body (rowid, terms)', 'section.value', 'bodies');
     insertAll('head (rowid, terms)', 'section.value', 'heads');
+    insertAll('gram (rowid, terms)', 'section.value', 'grams');
     insertAll('seam (rowid, terms)', 'section.value', 'seams');
   });
 }
@@ -48,9 +49,11 @@ function removeOutdated(database: IndexDatabase, { id, entry }: Prepared): boole
 
 function insertDocument(database: IndexDatabase, id: string, entry: NonNullable<Prepared['entry']>): number {
   return database.run(
-    'INSERT INTO documents (id, version, tags, postponed, unread) VALUES (?, ?, ?, ?, ?)',
+    'INSERT INTO documents (id, version, title, length, tags, postponed, unread) VALUES (?, ?, ?, ?, ?, ?, ?)',
     id,
     entry.version,
+    entry.title,
+    entry.length,
     JSON.stringify(entry.tags),
     Number(entry.isPostponed),
     Number(entry.isUnread),
@@ -60,7 +63,7 @@ function insertDocument(database: IndexDatabase, id: string, entry: NonNullable<
 function remove(database: IndexDatabase, key: number): void {
   const range = [key, key + 1].map((bound) => BigInt(bound * 2 ** SECTION_BITS));
   const inRange = 'FROM sections WHERE key >= ? AND key < ?';
-  for (const table of ['body', 'head', 'seam']) {
+  for (const table of ['body', 'head', 'gram', 'seam']) {
     database.run(`DELETE FROM ${table} WHERE rowid IN (SELECT key ${inRange})`, ...range);
   }
   database.run(`DELETE ${inRange}`, ...range);

@@ -1,9 +1,12 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { claimCache } from '../../library/cache-directory.js';
+import { errorMessage } from '../../support/errors.js';
 import { IndexDatabase } from './database.js';
+import { type FeedbackRequest, likeness } from './feedback.js';
 import type { Prepared, Ranking, RankRequest } from './messages.js';
 import { rank } from './rank.js';
+import { nearWords } from './spelling.js';
 import { applyUpdates, listIndexed } from './store.js';
 
 export interface Opening {
@@ -15,33 +18,47 @@ export interface Opening {
 
 let database: IndexDatabase | undefined;
 
-function opened(): IndexDatabase {
-  if (!database) throw new Error('the index is not open');
-  return database;
+/** libsql's errors only pose as errors, and would lose their message on the way to the main thread. */
+function withRealErrors<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new Error(errorMessage(error));
+  }
+}
+
+function withDatabase<T>(work: (opened: IndexDatabase) => T): T {
+  const opened = database;
+  if (!opened) throw new Error('the index is not open');
+  return withRealErrors(() => work(opened));
 }
 
 export function open({ directory, startOver }: Opening): void {
   database?.close();
   database = undefined;
-  if (!directory) {
-    database = new IndexDatabase(':memory:');
-    return;
-  }
-  claimCache(directory);
-  const path = join(directory, 'index.db');
-  if (startOver)
+  const path = directory ? join(directory, 'index.db') : ':memory:';
+  if (directory) claimCache(directory);
+  if (directory && startOver)
     for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true, recursive: true });
-  database = new IndexDatabase(path);
+  database = withRealErrors(() => new IndexDatabase(path));
 }
 
 export function list(after: number): ReturnType<typeof listIndexed> {
-  return listIndexed(opened(), after);
+  return withDatabase((index) => listIndexed(index, after));
 }
 
 export function update(updates: readonly Prepared[]): void {
-  applyUpdates(opened(), updates);
+  withDatabase((index) => applyUpdates(index, updates));
 }
 
 export function search(request: RankRequest): Ranking {
-  return opened().read(() => rank(opened(), request));
+  return withDatabase((index) => index.read(() => rank(index, request)));
+}
+
+export function compare(request: FeedbackRequest): Map<number, number> {
+  return withDatabase((index) => index.read(() => likeness(index, request)));
+}
+
+export function respell(words: readonly string[]): string[][] {
+  return withDatabase((index) => index.read(() => words.map((word) => nearWords(index, word))));
 }

@@ -12,6 +12,8 @@ export interface Format {
   readonly kind: 'binary' | 'text' | 'mime';
   /** Tells the format by content, whatever the file is called. */
   readonly signature?: Signature;
+  /** Plain text goes by this extension too, and is served as text. */
+  readonly mayBeText?: boolean;
   /** Called in a worker thread, when a file needs it. */
   readonly load: () => Promise<{ convert: Convert }>;
 }
@@ -68,6 +70,7 @@ export const FORMATS: readonly Format[] = [
   {
     name: 'msg',
     extensions: 'msg',
+    mayBeText: true,
     kind: 'binary',
     signature: compoundFileWith('__substg1.0_'),
     load: () => import('./msg.js'),

@@ -17,7 +17,7 @@ export function isCompoundFile(bytes: Uint8Array): boolean {
 /** A name that tells the attachment's format, from its MIME type if its own does not. */
 export function fileNameOf({ name = '', mimeType = '' }: Attachment): string {
   if (mimeType === 'message/rfc822') return 'attachment.eml';
-  if (!fileTypeOf(name).isUnknown || /^(?:application\/octet-stream|text\/plain)$/.test(mimeType))
+  if (fileTypeOf(name).mimeType !== undefined || /^(?:application\/octet-stream|text\/plain)$/.test(mimeType))
     return name;
   return `attachment.${extensionFor(mimeType) || ''}`;
 }
@@ -47,7 +47,12 @@ export async function readAttachment(
 
   const bytes = format.kind === 'text' ? Buffer.from(textOf(name, content, charset)) : content;
   const { convert } = await format.load();
-  const { text, scannedPages = [] } = await convert({ bytes, extension });
+  const { text: converted, scannedPages = [] } = await convert({ bytes, extension });
+  // An attachment's pages can't be asked for as images.
+  const text = converted.replace(
+    /call read_document with page \d+ and image: true/g,
+    'save the attachment to the folder',
+  );
   if (text.trim() === '') throw new DocsError('no-text', 'has no text. Open the mail to see it.');
   if (scannedPages.length === 0) return text;
   const scans = `Scanned pages, which are not read inside a mail: ${scannedPages.join(', ')}`;

@@ -1,11 +1,14 @@
 // The container of Office 97: named streams, stored in sectors.
 import * as CFB from 'cfb';
+import { hasBrokenLinks } from '../compound-loops.js';
+import { damaged } from '../format.js';
 
 const SECTOR_BYTES = 512;
 const SMALL_SECTOR_BYTES = 64;
 
 /** Gives each stream by name, empty if there is none. */
 export function readStreams(bytes: Uint8Array): (name: string) => Buffer {
+  if (hasBrokenLinks(Buffer.from(bytes))) throw damaged('a Word document');
   const container = CFB.parse(Buffer.from(bytes));
   return (name) => Buffer.from(CFB.find(container, `/${name}`)?.content ?? []);
 }

@@ -1,0 +1,171 @@
+import type { Query } from '../query.js';
+import { type IndexDatabase, phrase } from './database.js';
+import type { RankRequest } from './messages.js';
+import { anyOf, type Filter, type Lookup, rarityOf, scopeOf, scoreLookups } from './term-scores.js';
+
+/** A section, scored by its own words alone. */
+export interface Candidate {
+  readonly key: number;
+  readonly score: number;
+  readonly coverage: number;
+  readonly hasGrams: boolean;
+  readonly tier: number;
+}
+
+interface Sums {
+  terms: number;
+  grams: number;
+  /** The weight and rarity of the terms that its body holds, and of those that its headings hold. */
+  inBody: number;
+  inHead: number;
+}
+
+/** How many sections' worth of rare terms choose the candidates. Scoring a section is what costs. */
+const SCORING_BUDGET = 8000;
+const GRAM_BUDGET = 30_000;
+/** How many candidates are scored in full and compared with each other. */
+const BATCH = 300;
+/** Where grams and terms both match, the terms' share of the score. */
+const TERM_SHARE = 0.3;
+
+/** The matching sections in batches, roughly best first. Each batch is worked out only when the last was not enough. */
+export function* candidateBatches(database: IndexDatabase, request: RankRequest): Generator<Candidate[]> {
+  const { query } = request;
+  const scope = scopeOf(request);
+  const allOf = (runs: Query['required']): string | undefined => runs.map(phrase).join(' AND ') || undefined;
+  const scoring = new Scoring(database, query);
+  const demands = [...query.preferred.map((run) => allOf([...query.required, run])), allOf(query.required)];
+  for (const [tier, demand] of demands.entries()) {
+    const filter = { ...scope, demand };
+    const isNarrow = Object.values(filter).some((part) => part !== undefined);
+    if (!isNarrow) yield* scoring.shortlisted(tier);
+    yield* scoring.all(filter, isNarrow ? tier : tier + 1);
+  }
+}
+
+class Scoring {
+  readonly #database: IndexDatabase;
+  readonly #query: Query;
+  /** Those that occur anywhere, rarest first. */
+  readonly #terms: string[];
+  readonly #grams: string[];
+  readonly #totalWorth: number;
+  readonly #given = new Set<number>();
+  #hasGivenAll = false;
+
+  constructor(database: IndexDatabase, query: Query) {
+    this.#database = database;
+    this.#query = query;
+    this.#terms = [...query.weights.keys()]
+      .filter((term) => database.frequencyOf(term) > 0 || database.frequencyOf(term, 'head') > 0)
+      .sort((a, b) => database.frequencyOf(a) - database.frequencyOf(b));
+    const gramFrequency = (gram: string): number => database.frequencyOf(gram, 'gram');
+    const grams = [...new Set(query.grams.flat())].filter((gram) => gramFrequency(gram) > 0);
+    this.#grams = withinBudget(
+      grams.sort((a, b) => gramFrequency(a) - gramFrequency(b)),
+      gramFrequency,
+      GRAM_BUDGET,
+    );
+    this.#totalWorth = this.#terms.reduce((sum, term) => sum + this.#worthOf(term), 0);
+  }
+
+  /** In a large index, common words match half of it. So the rarer terms choose sections, and the others only add to those. */
+  *shortlisted(tier: number): Generator<Candidate[]> {
+    const rare = withinBudget(this.#terms, (term) => this.#database.frequencyOf(term), SCORING_BUDGET);
+    const common = this.#terms.slice(rare.length);
+    if (common.length === 0 || this.#terms.length === 1) return yield* this.all({}, tier);
+    const sums = new Map<number, Sums>();
+    this.#score(sums, rare, this.#grams, {});
+    // With too few of those, sections that hold both of the next two terms join them.
+    const pair = common.filter((term) => (this.#query.weights.get(term) ?? 0) >= 1).slice(0, 2);
+    const joined = sums.size < BATCH && pair.length === 2 ? pair : [];
+    this.#score(sums, joined, [], { demand: joined.map((term) => phrase([term])).join(' AND ') });
+
+    const keys = this.#best(sums, tier)
+      .slice(0, 2 * BATCH)
+      .map(({ key }) => key);
+    const chosen = new Map(keys.map((key) => [key, sums.get(key) as Sums]));
+    this.#score(
+      chosen,
+      common.filter((term) => !joined.includes(term)),
+      [],
+      { keys },
+    );
+    yield* this.#inBatches(chosen, tier);
+  }
+
+  *all(filter: Filter, tier: number): Generator<Candidate[]> {
+    if (this.#hasGivenAll) return;
+    const sums = new Map<number, Sums>();
+    this.#score(sums, this.#terms, this.#grams, filter);
+    yield* this.#inBatches(sums, tier);
+    this.#hasGivenAll = Object.keys(filter).length === 0;
+  }
+
+  #score(sums: Map<number, Sums>, terms: readonly string[], grams: readonly string[], filter: Filter): void {
+    const { weights, words } = this.#query;
+    const lookups = terms.flatMap((term): Lookup[] => [
+      ['body', phrase([term])],
+      ['head', phrase([term])],
+    ]);
+    if (grams.length > 0) lookups.push(['gram', anyOf(grams)]);
+    // In a long question, one word in a heading says little.
+    const headWeight = 1 / Math.max(2, words.length);
+    const gramWeight = this.#query.grams.length / this.#query.grams.flat().length;
+    const worths = terms.map((term) => this.#worthOf(term));
+    scoreLookups(this.#database, lookups, filter, (lookup, key, score) => {
+      const sum = sums.get(key) ?? { terms: 0, grams: 0, inBody: 0, inHead: 0 };
+      sums.set(key, sum);
+      const position = Math.floor(lookup / 2);
+      const weight = weights.get(terms[position] ?? '');
+      if (weight === undefined) sum.grams += gramWeight * score;
+      else if (lookup % 2 === 0) {
+        sum.terms += weight * score;
+        sum.inBody += worths[position] as number;
+      } else {
+        sum.terms += headWeight * weight * score;
+        sum.inHead += worths[position] as number;
+      }
+    });
+  }
+
+  #worthOf(term: string): number {
+    return (this.#query.weights.get(term) ?? 0) * rarityOf(this.#database, term);
+  }
+
+  #best(sums: ReadonlyMap<number, Sums>, tier: number): Candidate[] {
+    const candidates: Candidate[] = [];
+    for (const [key, { terms, grams, inBody, inHead }] of sums) {
+      if (this.#given.has(key)) continue;
+      const coverage = Math.max(inBody, inHead) / (this.#totalWorth || 1);
+      // English sections have no grams, and must not lose by that.
+      const matched = Math.max(terms, TERM_SHARE * terms + grams);
+      candidates.push({ key, score: matched * (1 + coverage), coverage, hasGrams: grams > 0, tier });
+    }
+    return candidates.sort((a, b) => b.score - a.score || a.key - b.key);
+  }
+
+  *#inBatches(sums: ReadonlyMap<number, Sums>, tier: number): Generator<Candidate[]> {
+    const candidates = this.#best(sums, tier);
+    for (let start = 0; start < candidates.length; start += BATCH) {
+      // A section that shares only some grams with the query is mostly noise, so only the best of those are tried.
+      const batch = candidates
+        .slice(start, start + BATCH)
+        .filter(({ coverage }) => start === 0 || coverage > 0);
+      for (const { key } of batch) this.#given.add(key);
+      yield batch;
+    }
+  }
+}
+
+/** The leading items whose costs add up to no more than the budget. */
+function withinBudget(items: readonly string[], costOf: (item: string) => number, budget: number): string[] {
+  const kept: string[] = [];
+  let total = 0;
+  for (const item of items) {
+    total += costOf(item);
+    if (total > budget) break;
+    kept.push(item);
+  }
+  return kept;
+}

@@ -1,0 +1,37 @@
+import type { IndexDatabase } from './database.js';
+import { anyOf, rarityOf, scoreLookups } from './term-scores.js';
+
+export interface FeedbackRequest {
+  /** The terms of the best few sections, in reading order. */
+  readonly examples: readonly (readonly string[])[];
+  /** The sections to compare with them. */
+  readonly keys: readonly number[];
+}
+
+const TERMS = 15;
+/** Finding out how rare a term is costs time, so only this many of the most used are weighed. */
+const WEIGHED_TERMS = 40;
+const MIN_EXAMPLES = 2;
+
+/** How much each section is like the best ones: its mean score for the terms that those share and few others have. */
+export function likeness(database: IndexDatabase, { examples, keys }: FeedbackRequest): Map<number, number> {
+  const uses = new Map<string, { share: number; holders: number }>();
+  for (const terms of examples) {
+    for (const term of new Set(terms))
+      uses.set(term, { share: uses.get(term)?.share ?? 0, holders: (uses.get(term)?.holders ?? 0) + 1 });
+    for (const term of terms) (uses.get(term) as { share: number }).share += 1 / terms.length;
+  }
+  const telling = [...uses]
+    .filter(([, { holders }]) => holders >= MIN_EXAMPLES)
+    .sort(([, a], [, b]) => b.share - a.share)
+    .slice(0, WEIGHED_TERMS)
+    .map(([term, { share }]) => ({ term, worth: share * rarityOf(database, term) }))
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, TERMS);
+
+  const scores = new Map<number, number>();
+  if (telling.length === 0) return scores;
+  const expression = anyOf(telling.map(({ term }) => term));
+  scoreLookups(database, [['body', expression]], { keys }, (_, key, score) => scores.set(key, score / TERMS));
+  return scores;
+}

@@ -1,0 +1,103 @@
+import { fileName } from '../../support/paths.js';
+import { TOKEN, termsOf } from '../analyse.js';
+import { isTelling, type Query } from '../query.js';
+import type { Candidate } from './candidates.js';
+import { documentKeyOf, type IndexDatabase, SECTION_BITS } from './database.js';
+import type { RankedSection } from './messages.js';
+import { unpackLocation } from './section-location.js';
+import { rarityOf } from './term-scores.js';
+
+export type ScoredSection = Omit<RankedSection, 'copies'> & { readonly hash: number };
+
+type Row = [id: string, version: string, title: string, sections: number, hash: number, location: string];
+
+/** BM25 favours stubs such as "See also", so longer sections get a little back. */
+const LENGTH_BONUS = 0.2;
+const USUAL_LENGTH = 500;
+/** A document's opening says what it is about. */
+const OPENING_BONUS = 0.2;
+/** What a document's second-best section adds. Each further one adds half as much. */
+const SECOND_SECTION_SHARE = 0.2;
+/** A document of hundreds of sections matches somewhere by chance. */
+const SIZE_PENALTY = 0.1;
+const MIN_SIZE_FACTOR = 0.5;
+const LITERAL_BONUS = 0.5;
+
+/** Orders a batch by what is known of each section's document too: its title, its size and its other matches. */
+export function rescore(database: IndexDatabase, query: Query, batch: readonly Candidate[]): ScoredSection[] {
+  const [[json] = []] = database.rows<[string]>(
+    `SELECT json_group_array(json_array(wanted.key, documents.id, version, title, length, hash, location))
+    FROM json_each(?) AS wanted CROSS JOIN sections ON sections.key = wanted.value
+      CROSS JOIN documents ON documents.key = wanted.value >> ${SECTION_BITS}`,
+    JSON.stringify(batch.map(({ key }) => key)),
+  );
+  const documents = new Map<number, { title: string; size: number; sections: ScoredSection[] }>();
+  for (const [position, id, version, title, size, hash, packed] of JSON.parse(json ?? '[]') as Array<
+    [number, ...Row]
+  >) {
+    const candidate = batch[position] as Candidate;
+    const location = unpackLocation(packed);
+    const score =
+      candidate.score * (1 + LENGTH_BONUS * Math.log(1 + (location.end - location.bodyStart) / USUAL_LENGTH));
+    const document = documents.get(documentKeyOf(candidate.key)) ?? { title, size, sections: [] };
+    document.sections.push({ ...candidate, score, id, version, hash, location });
+    documents.set(documentKeyOf(candidate.key), document);
+  }
+
+  const topScore = batch[0]?.score ?? 0;
+  const titleFit = titleTest(database, query);
+  const scored = [...documents.values()].flatMap(({ title, size, sections }) => {
+    const [best] = sections.sort((a, b) => b.score - a.score) as [ScoredSection];
+    const sizeFactor = Math.max(MIN_SIZE_FACTOR, 1 - SIZE_PENALTY * Math.log(1 + size / 10));
+    const score = sizeFactor * sumOfSections(sections) + topScore * titleFit(title, best.id);
+    return sections.map((section) => ({ ...section, score: (score * section.score) / best.score }));
+  });
+  return scored.sort((a, b) => b.score - a.score || a.key - b.key);
+}
+
+function sumOfSections(sections: readonly ScoredSection[]): number {
+  const scores = sections.map(({ score, location }) =>
+    location.start === 0 ? (1 + OPENING_BONUS) * score : score,
+  );
+  const [best = 0, ...others] = scores.sort((a, b) => b - a);
+  return others.reduce((sum, score, index) => sum + (SECOND_SECTION_SHARE * score) / 2 ** index, best);
+}
+
+/**
+ * How well a title answers the query: the share of the query that is in the title or the file's name,
+ * times the share of the title that is in the query. One incidental word scores little on both.
+ */
+function titleTest(
+  database: IndexDatabase,
+  { words, weights, literal }: Query,
+): (title: string, id: string) => number {
+  const rarities = words.map((word) => Math.max(0, ...word.words.map((term) => rarityOf(database, term))));
+  const total = rarities.reduce((sum, rarity) => sum + rarity, 0);
+  return (title, id) => {
+    const name = fileName(id).replace(/\.\w+$/, '');
+    const held = new Set(termsOf(`${title} ${name}`).split(' '));
+    let covered = 0;
+    for (const [index, word] of words.entries()) {
+      const share = word.words.filter((term) => held.has(term)).length / Math.max(1, word.words.length);
+      const isOnlyPieces = word.whole !== undefined && !held.has(word.whole);
+      covered += (rarities[index] as number) * (isOnlyPieces ? share / 2 : share);
+    }
+    if (covered === 0) return 0;
+
+    const titleWords = [...new Set((title || name.replace(/[-_]/g, ' ')).match(TOKEN))].filter(isTelling);
+    const asked = titleWords.filter((word) =>
+      termsOf(word)
+        .split(' ')
+        .some((term) => weights.has(term)),
+    );
+    const isLiteral =
+      literal !== undefined &&
+      title
+        .toLowerCase()
+        .split(/[\s,;`()]+/)
+        .includes(literal);
+    return (
+      ((covered / total) * asked.length) / Math.max(1, titleWords.length) + (isLiteral ? LITERAL_BONUS : 0)
+    );
+  };
+}

@@ -1,0 +1,92 @@
+import { foldTag } from '../../text/tags.js';
+import { type IndexDatabase, phrase, SECTION_BITS, type Table } from './database.js';
+import type { RankRequest } from './messages.js';
+
+/** Whether a document has the tag bound as ?2, or one nested under it. */
+export const HAS_TAG =
+  "(?2 IS NULL OR EXISTS (SELECT 1 FROM json_each(tags) WHERE instr(value || '/', ?2 || '/') = 1))";
+
+/** Which sections may be scored. Whatever is unset leaves all. */
+export interface Filter {
+  /** A JSON array. */
+  readonly ids?: string | undefined;
+  readonly tag?: string | undefined;
+  /** An FTS5 expression that they must match. */
+  readonly demand?: string | undefined;
+  readonly keys?: readonly number[] | undefined;
+}
+
+/** An FTS5 expression, and the table to match it in. */
+export type Lookup = readonly [table: Table, expression: string];
+
+const TABLES: readonly Table[] = ['body', 'head', 'gram'];
+/** FTS5 gives this weight to a term that over half the rows hold. It says little, but not nothing. */
+const FTS5_LEAST_IDF = 1e-6;
+const LEAST_IDF = 0.1;
+/** Scores leave SQLite as whole numbers, which are much quicker to write as JSON. */
+const SCALE = 1e9;
+
+export function scopeOf({ ids, tag }: RankRequest): Filter {
+  return { ids: ids && JSON.stringify(ids), tag: tag ? foldTag(tag) : undefined };
+}
+
+export function anyOf(terms: Iterable<string>): string {
+  return [...terms].map((term) => phrase([term])).join(' OR ');
+}
+
+/** Calls `add` with the BM25 score of each section for each lookup that it matches. */
+export function scoreLookups(
+  database: IndexDatabase,
+  lookups: readonly Lookup[],
+  { ids, tag, demand, keys }: Filter,
+  add: (lookup: number, key: number, score: number) => void,
+): void {
+  if (lookups.length === 0) return;
+  // The plus keeps SQLite from running the match again for each key.
+  const conditions = (table: Table): string =>
+    [
+      (ids ?? tag) !== undefined && `AND ${table}.rowid >> ${SECTION_BITS} IN scoped`,
+      demand !== undefined && `AND +${table}.rowid IN demanded`,
+      keys !== undefined && `AND +${table}.rowid IN chosen`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+  const selects = TABLES.map(
+    (
+      table,
+    ) => `SELECT lookup.key AS lookup, ${table}.rowid AS key, CAST(bm25(${table}) * -${SCALE} AS INTEGER) AS score
+      FROM json_each(?3) AS lookup CROSS JOIN ${table}
+      WHERE lookup.value ->> 0 = '${table}' AND ${table} MATCH lookup.value ->> 1 ${conditions(table)}`,
+  );
+  const [[found] = []] = database.rows<[string | null]>(
+    `WITH scoped AS MATERIALIZED (
+        SELECT key FROM documents WHERE (?1 IS NULL OR id IN (SELECT value FROM json_each(?1))) AND ${HAS_TAG}),
+      demanded AS MATERIALIZED (
+        SELECT rowid FROM body WHERE body MATCH ?4 UNION ALL SELECT rowid FROM head WHERE head MATCH ?4
+        UNION ALL SELECT rowid FROM seam WHERE seam MATCH ?4),
+      chosen AS MATERIALIZED (SELECT value FROM json_each(?5)),
+      scores AS MATERIALIZED (${selects.join(' UNION ALL ')})
+    SELECT group_concat(lookup || ',' || key || ',' || score) FROM scores`,
+    ids ?? null,
+    tag ?? null,
+    JSON.stringify(lookups),
+    demand ?? null,
+    JSON.stringify(keys ?? []),
+  );
+  const numbers = JSON.parse(`[${found ?? ''}]`) as number[];
+  for (let index = 0; index < numbers.length; index += 3) {
+    const score = (numbers[index + 2] as number) / SCALE;
+    const isOfCommonTerm = score < 100 * FTS5_LEAST_IDF;
+    add(
+      numbers[index] as number,
+      numbers[index + 1] as number,
+      isOfCommonTerm ? (score / FTS5_LEAST_IDF) * LEAST_IDF : score,
+    );
+  }
+}
+
+/** How much a term says, by how few sections hold it. */
+export function rarityOf(database: IndexDatabase, term: string): number {
+  const frequency = database.frequencyOf(term);
+  return Math.log(1 + Math.max(0, database.size - frequency + 0.5) / (frequency + 0.5));
+}

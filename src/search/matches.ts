@@ -1,0 +1,100 @@
+import { analyseToken, partTerm, STARTS_UNSPACED, TOKEN } from './analyse.js';
+import { areRelated, gramsOf, wordsIn } from './grams.js';
+import type { Query } from './query.js';
+
+/** A place in a text that answers to the query. */
+export interface Match {
+  readonly start: number;
+  readonly end: number;
+  /** What it stands for, and how much that says about the text. */
+  readonly worth: ReadonlyMap<string, number>;
+}
+
+/** A phrase or an identifier, whole, is worth more than any number of loose words. */
+const WHOLE_WORTH = 100;
+const RELATED_WORTH = 0.7;
+const AS_TYPED_WORTH = 0.1;
+
+/** In order, and not overlapping. The text has one space between its words. `byGrams` finds related words too. */
+export function findMatches(text: string, query: Query, byGrams: boolean): Match[] {
+  const phrases = phraseMatches(text, query.phrases);
+  const wholes = new Set(query.words.map(({ whole }) => whole));
+  const worthOf = (term: string): number => (wholes.has(term) ? WHOLE_WORTH : (query.weights.get(term) ?? 0));
+  const typed = new Set(query.words.map((word) => word.typed.toLowerCase()));
+  const matches: Match[] = [];
+  for (const { 0: token, index } of byGrams ? text.matchAll(TOKEN) : likelyTokens(text, query)) {
+    const { words, extras, parts = [], whole = '' } = analyseToken(token);
+    const terms = [...words, ...extras, ...parts.map(partTerm), whole].filter((term) =>
+      query.weights.has(term),
+    );
+    if (STARTS_UNSPACED.test(token)) {
+      matches.push(...matchesInside(token, index, terms));
+      continue;
+    }
+    const worth = new Map(terms.map((term) => [term, worthOf(term)]));
+    if (byGrams && worth.size === 0)
+      for (const related of relatedWords(token, query)) worth.set(related, RELATED_WORTH);
+    // The very word that was typed is worth more than another with its stem.
+    if (typed.has(token.toLowerCase())) worth.set(`=${token.toLowerCase()}`, AS_TYPED_WORTH);
+    if (worth.size > 0) matches.push({ start: index, end: index + token.length, worth });
+  }
+  const outside = matches.filter(
+    ({ start, end }) => !phrases.some((phrase) => start < phrase.end && end > phrase.start),
+  );
+  return [...phrases, ...outside].sort((a, b) => a.start - b.start);
+}
+
+/** What is found twice counts once. */
+export function totalWorth(matches: readonly Match[]): number {
+  const distinct = new Map(matches.flatMap((match) => [...match.worth]));
+  return [...distinct.values()].reduce((sum, worth) => sum + worth, 0);
+}
+
+function phraseMatches(text: string, phrases: readonly string[]): Match[] {
+  if (phrases.length === 0) return [];
+  const patterns = phrases.map((phrase) =>
+    (phrase.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).join(String.raw`[^\p{L}\p{N}]+`),
+  );
+  const anyPhrase = new RegExp(String.raw`(?<![a-z\d])(?:${patterns.join('|')})(?![a-z\d])`, 'giu');
+  return [...text.matchAll(anyPhrase)].map(({ 0: found, index }) => ({
+    start: index,
+    end: index + found.length,
+    // In the very case that was typed, it is worth a little more.
+    worth: new Map([[`"${found}"`, phrases.includes(found) ? 3 * WHOLE_WORTH : WHOLE_WORTH]]),
+  }));
+}
+
+/** A token in a script without spaces can be a whole sentence, so this points inside it. */
+function matchesInside(token: string, offset: number, terms: readonly string[]): Match[] {
+  const places = terms.map((term) => ({ term, start: offset + Math.max(0, token.indexOf(term)) }));
+  const matches: Match[] = [];
+  for (const { term, start } of places.sort((a, b) => a.start - b.start)) {
+    const from = Math.max(start, matches.at(-1)?.end ?? 0);
+    if (from < start + term.length)
+      matches.push({ start: from, end: start + term.length, worth: new Map([[term, 1]]) });
+  }
+  return matches;
+}
+
+function relatedWords(token: string, query: Query): string[] {
+  const own = [...wordsIn(token), token.replaceAll('-', '')].map(gramsOf);
+  return query.grams
+    .filter((grams) => own.some((other) => areRelated(grams, other)))
+    .map((grams) => grams.join());
+}
+
+/** A stem starts as its word does, but for its last two letters at most, so most words need no analysis. */
+function* likelyTokens(text: string, { weights }: Query): Generator<{ 0: string; index: number }> {
+  const terms = [...weights.keys()].filter((term) => !term.startsWith(partTerm('')));
+  const starts = terms.map((term) =>
+    term.slice(0, Math.max(1, Math.min(6, term.length - 2))).replace(/[.*+?^${}()|[\]\\]/g, '\\$&'),
+  );
+  // Accents, hyphens and the commas in numbers all make a token differ from its terms.
+  const clue = new RegExp(`${starts.join('|')}|[^\\0-\\x7f]|\\d,\\d|[a-z]-[a-z]`, 'gi');
+  for (let found = clue.exec(text); found; found = clue.exec(text)) {
+    const start = text.lastIndexOf(' ', found.index) + 1;
+    clue.lastIndex = text.indexOf(' ', found.index) + 1 || text.length;
+    for (const { 0: token, index } of text.slice(start, clue.lastIndex).matchAll(TOKEN))
+      yield { 0: token, index: start + index };
+  }
+}

@@ -1,0 +1,72 @@
+import { fileName } from '../support/paths.js';
+import { foldLoosely } from '../support/unicode.js';
+
+/** A date, a version number, or a word that people add to the name of another copy. */
+const VERSION_MARK =
+  /(?<![a-z\d])(?:(?:19|20)\d\d(?:[-_.]?\d\d){0,2}|(?:v|ver|version|rev)[-_ ]?\d+(?:[._]\d+)*|\d+(?:\.(?:\d+|x))+|\(\d+\)|final|latest|current|stable|new|old|draft|copy|backup|archived?)(?![a-z\d])/g;
+const SAYS_NEWEST = /^(final|latest|current|stable|new)$/;
+const SAYS_OLDER = /^(old|draft|backup|archived?)$/;
+
+/** How alike two passages must be when their paths differ only by version: in a folder's name, or in the file's. */
+const MIN_LIKENESS = { sameFileName: 0.6, sameName: 0.75, unrelated: 0.85 };
+/** Shorter passages of unrelated documents are alike by chance. */
+const MIN_UNRELATED_PAIRS = 20;
+
+/** A passage, as far as comparing it needs. */
+export interface Passage {
+  readonly id: string;
+  /** Each two words in a row. */
+  readonly pairs: ReadonlySet<string>;
+  readonly numbers: string;
+}
+
+export function passageOf(id: string, text: string): Passage {
+  const words = foldLoosely(text).match(/\p{sc=Han}|[\p{L}\p{N}]+/gu) ?? [];
+  const pairs = new Set(words.slice(1).map((word, index) => `${words[index]} ${word}`));
+  return { id, pairs, numbers: words.filter((word) => /\d/.test(word)).join() };
+}
+
+/** A path without its version marks. The versions of one document share it. */
+export function familyOf(id: string): string {
+  return id
+    .toLowerCase()
+    .replace(VERSION_MARK, '')
+    .replace(/[-_ /]+/g, '');
+}
+
+/** Invoices or error pages from one template differ in little but their numbers, and are no copies of each other. */
+export function areNearCopies(one: Passage, other: Passage): boolean {
+  if (one.id === other.id) return false;
+  const isFamily = familyOf(one.id) === familyOf(other.id);
+  if (!isFamily && (one.numbers !== other.numbers || one.pairs.size < MIN_UNRELATED_PAIRS)) return false;
+  const forFamily =
+    fileName(one.id) === fileName(other.id) ? MIN_LIKENESS.sameFileName : MIN_LIKENESS.sameName;
+  const shared = [...one.pairs].filter((pair) => other.pairs.has(pair)).length;
+  const likeness = (2 * shared) / (one.pairs.size + other.pairs.size);
+  return likeness >= (isFamily ? forFamily : MIN_LIKENESS.unrelated);
+}
+
+/** By the versions in their paths, since a checkout gives every file the same date. Else by that date. */
+export function newestFirst(modifiedAt: (id: string) => number): (one: string, other: string) => number {
+  return (one, other) => {
+    const byPath = familyOf(one) === familyOf(other) ? compareVersions(other, one) : 0;
+    return byPath || modifiedAt(other) - modifiedAt(one);
+  };
+}
+
+function compareVersions(one: string, other: string): number {
+  const marksOf = (id: string): string[] => id.toLowerCase().match(VERSION_MARK) ?? [];
+  const marks = marksOf(one);
+  const otherMarks = marksOf(other);
+  const standing = (some: string[]): number =>
+    Number(some.some((mark) => SAYS_NEWEST.test(mark))) - Number(some.some((mark) => SAYS_OLDER.test(mark)));
+  if (standing(marks) !== standing(otherMarks)) return standing(marks) - standing(otherMarks);
+  const numbersOf = (some: string[]): number[] => (some.join().match(/\d+/g) ?? []).map(Number);
+  const [numbers, otherNumbers] = [numbersOf(marks), numbersOf(otherMarks)];
+  // A path with no number may be the first version or the current one.
+  if (numbers.length === 0 || otherNumbers.length === 0) return 0;
+  const differing = numbers.findIndex((number, index) => number !== otherNumbers[index]);
+  return differing < 0
+    ? numbers.length - otherNumbers.length
+    : (numbers[differing] as number) - (otherNumbers[differing] ?? 0);
+}
