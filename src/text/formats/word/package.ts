@@ -6,7 +6,7 @@ import { tooLarge } from '../format.js';
 const MAX_BYTES = 24 * MIB;
 const LIMITS = [
   { what: 'XML elements', max: 400_000, pattern: /<[^/]/g },
-  { what: 'paragraphs', max: 100_000, pattern: /<(?:\w{1,8}:)?[ph][ >/]/g },
+  { what: 'paragraphs', max: 60_000, pattern: /<(?:\w{1,8}:)?[ph][ >/]/g },
 ];
 
 const MEDIA_FOLDER = /^(?:word\/(?:media|embeddings|fonts)|Pictures|ObjectReplacements|Thumbnails|Media)\//;

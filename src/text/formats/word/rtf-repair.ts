@@ -1,23 +1,8 @@
 import { tooLarge } from '../format.js';
-import { LOWERED, type Look, NOTE_END, NOTE_START, PLACEHOLDER, RAISED, SHIFT_END } from './marks.js';
+import { LOWERED, type Look, NOTE_END, NOTE_START, PLACEHOLDER, SHIFT_END } from './marks.js';
+import { applySetting, type Group } from './rtf-group.js';
 import { escapeRtf, fieldValue, objectNote, symbolField, toRtf } from './rtf-objects.js';
 import { isSymbolFont, symbol } from './symbols.js';
-
-/** What holds inside a pair of braces. A group starts with the settings of the one around it. */
-interface Group extends Look {
-  deleted?: boolean;
-  /** How many characters follow each `\u` for readers that don't know Unicode. */
-  fallbackLength: number;
-  /** It holds settings or data, not the document's words. */
-  isData?: boolean;
-  /** Its paragraphs are run together, to fit in a note. */
-  isNote?: boolean;
-  isInObject?: boolean;
-  /** The next three are the group's own. `kind` is its first control word. */
-  kind: string | undefined;
-  sourceStart: number;
-  outputStart: number;
-}
 
 const TOKEN = /\\([a-zA-Z]+)(-?\d+)? ?|\\'([\da-fA-F]{2})|\\[^]|[{}]|[\r\n]+|[^\\{}\r\n]+/g;
 const MAX_DEPTH = 250;
@@ -115,27 +100,20 @@ export class RtfRepairer {
   #controlWord(word: string, number: string | undefined): void {
     const group = this.#group;
     const token = `\\${word}${number ?? ''} `;
-    const isOn = number !== '0';
     if (group.kind === undefined && this.#begin(word)) return;
     if (word === 'u' && !group.isData) {
       this.#characters(String.fromCharCode(Number(number ?? 0)));
       this.#toSkip = group.fallbackLength;
       return;
     }
-    if (word === 'plain') Object.assign(group, { hidden: false, deleted: false, shift: '', font: undefined });
-    else if (word === 'uc') group.fallbackLength = Number(number ?? 1);
-    else if (word === 'deleted' || word === 'mvf') group.deleted = isOn;
-    else if (word === 'v') group.hidden = isOn;
-    else if (word === 'super' || word === 'sub') group.shift = word === 'super' ? RAISED : LOWERED;
-    else if (word === 'nosupersub') group.shift = '';
-    else if (word === 'up' && Number(number ?? 6) >= 6) group.shift = RAISED;
-    else if (word === 'up' && !isOn) group.shift = '';
-    else if (word === 'f') group.font = this.#fontAt(number);
+    applySetting(group, word, number);
+    if (word === 'f') group.font = this.#fontAt(number);
 
     const isGone = (group.hidden || group.deleted) && !group.isData;
     if (isGone && (CHARACTER.test(word) || (word === 'par' && group.deleted))) return;
     if (group.isNote && PARAGRAPH.test(word))
       this.#output.push(/^(?:par|line|cell)$/.test(word) ? '{ }' : '');
+    // A minus sign in an exponent is often typed as a dash.
     else if (word === 'endash' && !group.isData) this.#put(token);
     else this.#output.push(token);
   }
