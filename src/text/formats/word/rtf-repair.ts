@@ -1,5 +1,5 @@
 import { tooLarge } from '../format.js';
-import { LOWERED, type Look, NOTE_END, NOTE_START, PLACEHOLDER, SHIFT_END } from './marks.js';
+import { NOTE_END, NOTE_START, PLACEHOLDER, SHIFT_END } from './marks.js';
 import { applySetting, type Group } from './rtf-group.js';
 import { escapeRtf, fieldValue, objectNote, symbolField, toRtf } from './rtf-objects.js';
 import { isSymbolFont, symbol } from './symbols.js';
