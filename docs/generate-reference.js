@@ -24,7 +24,7 @@ function describeTool({ name, description, inputSchema: { properties, required =
   const rows = Object.entries(properties).map(([argument, schema]) => [
     `\`${argument}\`${required.includes(argument) ? ' (required)' : ''}`,
     schema.enum?.join(' or ') ?? `${schema.type}${schema.maximum ? `, up to ${schema.maximum}` : ''}`,
-    schema.description.replaceAll('*', '\\*'),
+    schema.description.replace(/[*[]/g, '\\$&'),
   ]);
   return `### ${name}\n\n${description}\n\n${table(['Argument', 'Type', 'Meaning'], rows)}`;
 }
@@ -45,7 +45,7 @@ const commands = [...help().matchAll(/^ {2}(\w+) \[options\]/gm)]
   .filter((name) => name !== 'serve');
 const page = `${[
   '# Reference',
-  'Generated from the program by `npm run docs`. [Documents](documents.md) explains ids, text, search and the limits.',
+  'Generated from the program by `npm run docs`. [Documents](documents.md) explains ids, text and the limits, and [Search](search.md) the two ways to find.',
   '## Commands',
   block(help()),
   ...commands.map(describeCommand),

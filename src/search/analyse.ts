@@ -35,6 +35,8 @@ const HYPHENATED = /^\p{L}+-\p{Ll}+$/u;
 const UMLAUT = /[äöü]/giu;
 const NOT_IN_WORD = /[^\p{L}\p{N}\p{M}]+/u;
 const CAMEL_JOINT = /(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+/** It is written as a part of the word, as are the particles before it. */
+const ARABIC_ARTICLE = /^(?:[وفبك]?ال|لل)(?=..)/;
 const MAX_TERM = 80;
 const GENERATION = 30_000;
 
@@ -134,7 +136,7 @@ function otherSpellings(token: string, written: readonly string[]): string[] {
 }
 
 function wordTerm(word: string): string {
-  const folded = foldLoosely(word).slice(0, MAX_TERM);
+  const folded = foldLoosely(word).replace(ARABIC_ARTICLE, '').slice(0, MAX_TERM);
   if (/^[a-z]+$/.test(folded)) return stem(folded);
   // With no stemmer for a language, dropping the ending does much of a stemmer's work.
   return /\d/.test(folded) ? folded : Array.from(folded).slice(0, 6).join('');

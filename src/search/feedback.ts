@@ -8,7 +8,7 @@ import { isTelling, type Query } from './query.js';
 const EXAMPLES = 5;
 /** Shorter queries are lookups, which feedback only blurs. */
 const MIN_WORDS = 3;
-const WEIGHT = 1.5;
+const WEIGHT = 2.5;
 
 /** Moves up the sections that use the same words as the best few do. It is for questions that came with no `also`. */
 export async function withFeedback(

@@ -79,8 +79,8 @@ function matchesInside(token: string, offset: number, terms: readonly string[]):
 function relatedWords(token: string, query: Query): string[] {
   const own = [...wordsIn(token), token.replaceAll('-', '')].map(gramsOf);
   return query.grams
-    .filter((grams) => own.some((other) => areRelated(grams, other)))
-    .map((grams) => grams.join());
+    .filter(({ grams }) => own.some((other) => areRelated(grams, other)))
+    .map(({ grams }) => grams.join());
 }
 
 /** A stem starts as its word does, but for its last two letters at most, so most words need no analysis. */

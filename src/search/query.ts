@@ -17,8 +17,8 @@ export interface Query {
   readonly words: readonly QueryWord[];
   /** How many of them are the query's own. */
   readonly ownWords: number;
-  /** The grams of each word, for text that is not English. */
-  readonly grams: readonly (readonly string[])[];
+  /** The grams of each word, for text that is not English, beside the word's term. */
+  readonly grams: readonly { readonly term: string; readonly grams: readonly string[] }[];
   /** Runs of terms that must all occur. */
   readonly required: readonly (readonly string[])[];
   /** The quoted phrases as typed. */
@@ -71,7 +71,9 @@ export function parseQuery(typed: string, also = ''): Query {
       return { typed: token, words, whole };
     }),
     ownWords: own.length,
-    grams: ordinary.map(gramsOf).filter((grams) => grams.length > 0),
+    grams: ordinary
+      .map((word) => ({ term: wordsOf(word)[0] ?? '', grams: gramsOf(word) }))
+      .filter(({ grams }) => grams.length > 0),
     required,
     phrases,
     preferred: isCompound ? [...(lone.whole ? [[lone.whole]] : []), lone.words] : [],

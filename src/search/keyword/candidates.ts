@@ -1,3 +1,4 @@
+import { isAscii } from '../../support/unicode.js';
 import type { Query } from '../query.js';
 import { type IndexDatabase, phrase } from './database.js';
 import type { RankRequest } from './messages.js';
@@ -21,12 +22,15 @@ interface Sums {
 }
 
 /** How many sections' worth of rare terms choose the candidates. Scoring a section is what costs. */
-const SCORING_BUDGET = 8000;
+const SCORING_BUDGET = 30_000;
+/** The words of `also` are rare and to the point, where a question's own rare words are often beside it. */
+const BUDGET_WITH_ALSO = 4000;
 const GRAM_BUDGET = 30_000;
 /** How many candidates are scored in full and compared with each other. */
-const BATCH = 300;
-/** Where grams and terms both match, the terms' share of the score. */
+const BATCH = 200;
+/** Where a section has grams, they say more than its terms, which only English has a stemmer for. */
 const TERM_SHARE = 0.3;
+const GRAM_WEIGHT = 2;
 
 /** The matching sections in batches, roughly best first. Each batch is worked out only when the last was not enough. */
 export function* candidateBatches(database: IndexDatabase, request: RankRequest): Generator<Candidate[]> {
@@ -49,6 +53,7 @@ class Scoring {
   /** Those that occur anywhere, rarest first. */
   readonly #terms: string[];
   readonly #grams: string[];
+  readonly #wordsPerGram: number;
   readonly #totalWorth: number;
   readonly #given = new Set<number>();
   #hasGivenAll = false;
@@ -57,10 +62,17 @@ class Scoring {
     this.#database = database;
     this.#query = query;
     this.#terms = [...query.weights.keys()]
-      .filter((term) => database.frequencyOf(term) > 0 || database.frequencyOf(term, 'head') > 0)
-      .sort((a, b) => database.frequencyOf(a) - database.frequencyOf(b));
+      .filter((term) => this.#costOf(term) > 0)
+      .sort((a, b) => this.#costOf(a) - this.#costOf(b));
     const gramFrequency = (gram: string): number => database.frequencyOf(gram, 'gram');
-    const grams = [...new Set(query.grams.flat())].filter((gram) => gramFrequency(gram) > 0);
+    // A word that mostly stands in sections without grams is English, and its term is enough.
+    const foreign = query.grams.filter(
+      ({ term, grams: [first = ''] }) =>
+        !isAscii(term) || database.frequencyOf(term) <= 2 * gramFrequency(first),
+    );
+    const allGrams = foreign.flatMap((word) => word.grams);
+    this.#wordsPerGram = foreign.length / allGrams.length;
+    const grams = [...new Set(allGrams)].filter((gram) => gramFrequency(gram) > 0);
     this.#grams = withinBudget(
       grams.sort((a, b) => gramFrequency(a) - gramFrequency(b)),
       gramFrequency,
@@ -71,7 +83,12 @@ class Scoring {
 
   /** In a large index, common words match half of it. So the rarer terms choose sections, and the others only add to those. */
   *shortlisted(tier: number): Generator<Candidate[]> {
-    const rare = withinBudget(this.#terms, (term) => this.#database.frequencyOf(term), SCORING_BUDGET);
+    const hasAlso = this.#query.words.length > this.#query.ownWords;
+    const rare = withinBudget(
+      this.#terms,
+      (term) => this.#costOf(term),
+      hasAlso ? BUDGET_WITH_ALSO : SCORING_BUDGET,
+    );
     const common = this.#terms.slice(rare.length);
     if (common.length === 0 || this.#terms.length === 1) return yield* this.all({}, tier);
     const sums = new Map<number, Sums>();
@@ -111,14 +128,13 @@ class Scoring {
     if (grams.length > 0) lookups.push(['gram', anyOf(grams)]);
     // In a long question, one word in a heading says little.
     const headWeight = 1 / Math.max(2, words.length);
-    const gramWeight = this.#query.grams.length / this.#query.grams.flat().length;
     const worths = terms.map((term) => this.#worthOf(term));
     scoreLookups(this.#database, lookups, filter, (lookup, key, score) => {
       const sum = sums.get(key) ?? { terms: 0, grams: 0, inBody: 0, inHead: 0 };
       sums.set(key, sum);
       const position = Math.floor(lookup / 2);
       const weight = weights.get(terms[position] ?? '');
-      if (weight === undefined) sum.grams += gramWeight * score;
+      if (weight === undefined) sum.grams += this.#wordsPerGram * score;
       else if (lookup % 2 === 0) {
         sum.terms += weight * score;
         sum.inBody += worths[position] as number;
@@ -127,6 +143,10 @@ class Scoring {
         sum.inHead += worths[position] as number;
       }
     });
+  }
+
+  #costOf(term: string): number {
+    return this.#database.frequencyOf(term) + this.#database.frequencyOf(term, 'head');
   }
 
   #worthOf(term: string): number {
@@ -138,9 +158,10 @@ class Scoring {
     for (const [key, { terms, grams, inBody, inHead }] of sums) {
       if (this.#given.has(key)) continue;
       const coverage = Math.max(inBody, inHead) / (this.#totalWorth || 1);
+      const byTerms = terms * (1 + coverage);
       // English sections have no grams, and must not lose by that.
-      const matched = Math.max(terms, TERM_SHARE * terms + grams);
-      candidates.push({ key, score: matched * (1 + coverage), coverage, hasGrams: grams > 0, tier });
+      const score = Math.max(byTerms, TERM_SHARE * byTerms + GRAM_WEIGHT * grams);
+      candidates.push({ key, score, coverage, hasGrams: grams > 0, tier });
     }
     return candidates.sort((a, b) => b.score - a.score || a.key - b.key);
   }

@@ -1,11 +1,10 @@
 import { fileName } from '../../support/paths.js';
-import { TOKEN, termsOf } from '../analyse.js';
-import { isTelling, type Query } from '../query.js';
+import type { Query } from '../query.js';
 import type { Candidate } from './candidates.js';
 import { documentKeyOf, type IndexDatabase, SECTION_BITS } from './database.js';
 import type { RankedSection } from './messages.js';
 import { unpackLocation } from './section-location.js';
-import { rarityOf } from './term-scores.js';
+import { titleTest } from './title-fit.js';
 
 export type ScoredSection = Omit<RankedSection, 'copies'> & { readonly hash: number };
 
@@ -21,7 +20,9 @@ const SECOND_SECTION_SHARE = 0.2;
 /** A document of hundreds of sections matches somewhere by chance. */
 const SIZE_PENALTY = 0.1;
 const MIN_SIZE_FACTOR = 0.5;
-const LITERAL_BONUS = 0.5;
+/** A lookup of so few words may name a heading, as well as a title. */
+const MAX_LOOKUP_WORDS = 3;
+const HEADING_SHARE = 0.8;
 
 /** Orders a batch by what is known of each section's document too: its title, its size and its other matches. */
 export function rescore(database: IndexDatabase, query: Query, batch: readonly Candidate[]): ScoredSection[] {
@@ -49,7 +50,12 @@ export function rescore(database: IndexDatabase, query: Query, batch: readonly C
   const scored = [...documents.values()].flatMap(({ title, size, sections }) => {
     const [best] = sections.sort((a, b) => b.score - a.score) as [ScoredSection];
     const sizeFactor = Math.max(MIN_SIZE_FACTOR, 1 - SIZE_PENALTY * Math.log(1 + size / 10));
-    const score = sizeFactor * sumOfSections(sections) + topScore * titleFit(title, best.id);
+    const heading = query.words.length <= MAX_LOOKUP_WORDS ? best.location.trail.at(-1) : undefined;
+    const fit = Math.max(
+      titleFit(title, nameOf(best.id)),
+      heading ? HEADING_SHARE * titleFit(heading, '') : 0,
+    );
+    const score = sizeFactor * sumOfSections(sections) + topScore * fit;
     return sections.map((section) => ({ ...section, score: (score * section.score) / best.score }));
   });
   return scored.sort((a, b) => b.score - a.score || a.key - b.key);
@@ -63,41 +69,6 @@ function sumOfSections(sections: readonly ScoredSection[]): number {
   return others.reduce((sum, score, index) => sum + (SECOND_SECTION_SHARE * score) / 2 ** index, best);
 }
 
-/**
- * How well a title answers the query: the share of the query that is in the title or the file's name,
- * times the share of the title that is in the query. One incidental word scores little on both.
- */
-function titleTest(
-  database: IndexDatabase,
-  { words, weights, literal }: Query,
-): (title: string, id: string) => number {
-  const rarities = words.map((word) => Math.max(0, ...word.words.map((term) => rarityOf(database, term))));
-  const total = rarities.reduce((sum, rarity) => sum + rarity, 0);
-  return (title, id) => {
-    const name = fileName(id).replace(/\.\w+$/, '');
-    const held = new Set(termsOf(`${title} ${name}`).split(' '));
-    let covered = 0;
-    for (const [index, word] of words.entries()) {
-      const share = word.words.filter((term) => held.has(term)).length / Math.max(1, word.words.length);
-      const isOnlyPieces = word.whole !== undefined && !held.has(word.whole);
-      covered += (rarities[index] as number) * (isOnlyPieces ? share / 2 : share);
-    }
-    if (covered === 0) return 0;
-
-    const titleWords = [...new Set((title || name.replace(/[-_]/g, ' ')).match(TOKEN))].filter(isTelling);
-    const asked = titleWords.filter((word) =>
-      termsOf(word)
-        .split(' ')
-        .some((term) => weights.has(term)),
-    );
-    const isLiteral =
-      literal !== undefined &&
-      title
-        .toLowerCase()
-        .split(/[\s,;`()]+/)
-        .includes(literal);
-    return (
-      ((covered / total) * asked.length) / Math.max(1, titleWords.length) + (isLiteral ? LITERAL_BONUS : 0)
-    );
-  };
+function nameOf(id: string): string {
+  return fileName(id).replace(/\.\w+$/, '');
 }

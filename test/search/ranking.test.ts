@@ -1,0 +1,109 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { makeFolder, numbered } from '../support/folders.js';
+import { run, serve, serveFiles } from '../support/serve.js';
+
+const FIELD = fileURLToPath(new URL('../samples/field', import.meta.url));
+const indexed = async (files, args) => (await serveFiles(files, { args, search: true })).settled();
+const filler = numbered(
+  8,
+  (n) => `filler${n}.md`,
+  (n) => `Nothing that is of interest, part ${n}.`,
+);
+
+test('every search from the field finds its file', async () => {
+  const cases = JSON.parse(readFileSync(join(FIELD, 'expected.json'), 'utf8')).filter(
+    ({ foundBy }) => foundBy,
+  );
+  const folder = makeFolder(
+    Object.fromEntries(cases.map(({ file }) => [file, readFileSync(join(FIELD, file))])),
+  );
+  const session = await (await serve([folder], { search: true })).settled();
+  for (const { file, foundBy, tag } of cases)
+    expect.soft((await session.search(foundBy, { tag })).ids[0], foundBy).toBe(file);
+});
+
+test('`also` finds what the question does not name, and its quotes demand nothing', async () => {
+  const files = {
+    ...filler,
+    'leaks.md': '# Find memory leaks\n\nThe debug heap reports the allocations that were not freed.',
+    'other.md': '# Programs\n\nA program keeps its settings in the registry.',
+  };
+  const session = await indexed(files);
+  const question = 'my program keeps eating RAM';
+  const unaided = await session.search(question);
+  expect([unaided.ids, unaided.text]).toEqual([['other.md'], expect.stringContaining('`also`')]);
+  const aided = await session.search(question, { also: '"memory leak", "no such phrase", heap' });
+  expect([aided.ids[0], aided.text.includes('`also`')]).toEqual(['leaks.md', false]);
+  const { stdout } = await run(['search', session.folder, 'RAM', '--also', 'memory leak']);
+  expect(stdout).toMatch(/^leaks\.md:/);
+});
+
+test('a mistyped word gets a suggestion, from served documents only', async () => {
+  const session = await indexed({
+    ...filler,
+    'a.md': 'The subscription ends in May.',
+    'de.md': 'Die Versicherung läuft im Mai aus.',
+    '.gitignore': 'private.md',
+    'private.md': 'The marigold is hidden.',
+  });
+  expect((await session.search('subscripton')).text).toContain(
+    'Did you mean "subscription" for "subscripton"?',
+  );
+  expect((await session.search('marigolt')).text).not.toContain('Did you mean');
+  expect((await session.search('subscription')).text).not.toContain('Did you mean');
+  expect((await session.search('Versicherungen')).text).toMatch(/^de\.md[^[]*$/);
+});
+
+test('versions of a page are one hit, the newest, and `path` can leave a folder out', async () => {
+  const page = (change) =>
+    `# Lifecycle\n\nThe client sends the initialize request first, and waits for the answer of the server before it sends anything else. Both sides then know which capabilities the other has. ${change}`;
+  const invoice = (number) =>
+    `Invoice ${number}. Please pay the amount for the marigolds within thirty days to the account that is named below, and quote the number of this invoice with your payment.`;
+  const session = await indexed({
+    ...filler,
+    '2026-07-28/lifecycle.md': page('It may be retried, as the rules for errors describe.'),
+    '2024-11-05/lifecycle.md': page(''),
+    '2025-06-18/lifecycle.md': page('It may be retried.'),
+    'acme.md': invoice(17),
+    'globex.md': invoice(18),
+  });
+  const { text, ids } = await session.search('initialize request');
+  expect(ids).toEqual(['2026-07-28/lifecycle.md']);
+  expect(text).toContain('(also in 2025-06-18/lifecycle.md, 2024-11-05/lifecycle.md, with differences)');
+  const without = await session.search('initialize request', { path: '!2026-07-28' });
+  expect([without.ids, without.text.includes('2026')]).toEqual([['2025-06-18/lifecycle.md'], false]);
+  expect((await session.search('marigolds')).ids.sort()).toEqual(['acme.md', 'globex.md']);
+});
+
+test('the very word, number or phrase comes first, and stands in the snippet', async () => {
+  const rows = (cell) => `item,amount\nrope,4.49\nsail,986.49\nmast,${cell}\nkeel,49.4\n`;
+  const session = await indexed({
+    ...filler,
+    'rules.md': `# Rules\n\n${'A client must wait, and does not retry. '.repeat(40)}A server MUST NOT log tokens. ${'More of the same. '.repeat(40)}`,
+    'grouped.csv': rows('"4,986.49"'),
+    'plain.csv': rows('7123.25'),
+    'decoy.md': 'Of the 4 parts, 986 cost 49, and 7 of 123 cost 25.',
+    'onenote.md': '# OneNote\n\nImport from OneNote. OneNote keeps the pages in OneNote sections.',
+    'merge.md': '# Composer\n\nCombine a note with another, so that the two become a single file.',
+    'option.md': '# /permissive- (Standards conformance)\n\nThe /permissive- option is for the compiler.',
+    'tag.md': '# <permission>\n\nThe permission tag documents the permission of a member, and permissions.',
+  });
+  const first = async (query) => (await session.search(query)).text.split('\n\n')[0];
+  expect(await first('"MUST NOT"')).toContain('A server MUST NOT log');
+  expect(await first('4986.49')).toMatch(/^grouped\.csv:4-4[\s\S]*mast/);
+  expect(await first('7,123.25')).toMatch(/^plain\.csv:4-4[\s\S]*mast/);
+  expect(await first('combine two notes into one')).toMatch(/^merge\.md/);
+  expect(await first('/permissive-')).toMatch(/^option\.md/);
+});
+
+test('one incidental word in a title does not beat a passage that answers', async () => {
+  const session = await indexed({
+    ...filler,
+    'garden.md': '# Plans for the water garden in spring\n\nDig the pond, and line it with clay.',
+    'care.md': '# Care\n\nYou should water the marigold seedlings twice a week.',
+  });
+  expect((await session.search('water marigold seedlings')).ids).toEqual(['care.md', 'garden.md']);
+});
