@@ -5,6 +5,7 @@ import { hasSameWord } from './forms.js';
 import { currentText, describeHit, stillCurrent } from './hits.js';
 import type { IndexedSection, RankedSection } from './keyword/messages.js';
 import { searchable } from './markup.js';
+import { shareFound } from './matches.js';
 import type { Query } from './query.js';
 import type { Hit } from './result.js';
 import { areNearCopies, familyOf, newestFirst, type Passage, passageOf } from './versions.js';
@@ -13,6 +14,7 @@ interface Confirmed {
   readonly hit: Hit;
   readonly passage: Passage;
   readonly coverage: number;
+  readonly shareFound: () => number;
 }
 
 /** Checks the sections that the index proposes against the files as they are now, and keeps those that hold. */
@@ -49,9 +51,9 @@ export class Confirmation {
     return [...this.#confirmed, ...this.#secondBest].slice(0, this.#limit).map(({ hit }) => hit);
   }
 
-  /** How much of the query the first hit holds. */
-  get coverage(): number {
-    return (this.#confirmed[0] ?? this.#secondBest[0])?.coverage ?? 0;
+  /** How many of the query's words the first hit holds, as a share. */
+  get shareFound(): number {
+    return (this.#confirmed[0] ?? this.#secondBest[0])?.shareFound() ?? 0;
   }
 
   textOf(section: IndexedSection): Promise<DocumentText | undefined> {
@@ -100,6 +102,7 @@ export class Confirmation {
       hit: { ...hit, copies: others, nearCopies: [] },
       passage: passageOf(section.id, body),
       coverage: section.coverage,
+      shareFound: () => shareFound([section.id, ...hit.trail, body].join(' '), this.#query, section.hasGrams),
     };
   }
 

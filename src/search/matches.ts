@@ -11,7 +11,7 @@ export interface Match {
 }
 
 /** A phrase or an identifier, whole, is worth more than any number of loose words. */
-const WHOLE_WORTH = 100;
+export const WHOLE_WORTH = 100;
 const RELATED_WORTH = 0.7;
 const AS_TYPED_WORTH = 0.1;
 
@@ -50,6 +50,16 @@ export function totalWorth(matches: readonly Match[]): number {
   return [...distinct.values()].reduce((sum, worth) => sum + worth, 0);
 }
 
+/** The share of the query's own words that a text holds, in any form. */
+export function shareFound(text: string, query: Query, byGrams: boolean): number {
+  const matches = findMatches(text.replace(/\s+/g, ' '), query, byGrams);
+  const found = new Set(matches.flatMap(({ worth }) => [...worth.keys()]));
+  // A hit is known to hold every quoted phrase.
+  for (const term of query.required.flat()) found.add(term);
+  const own = query.words.slice(0, query.ownWords);
+  return own.filter(({ words }) => words.some((term) => found.has(term))).length / own.length;
+}
+
 function phraseMatches(text: string, phrases: readonly string[]): Match[] {
   if (phrases.length === 0) return [];
   const patterns = phrases.map((phrase) =>
@@ -80,7 +90,7 @@ function relatedWords(token: string, query: Query): string[] {
   const own = [...wordsIn(token), token.replaceAll('-', '')].map(gramsOf);
   return query.grams
     .filter(({ grams }) => own.some((other) => areRelated(grams, other)))
-    .map(({ grams }) => grams.join());
+    .map(({ term }) => term);
 }
 
 /** A stem starts as its word does, but for its last two letters at most, so most words need no analysis. */

@@ -33,7 +33,7 @@ const NAMED_UNREAD = 3;
 
 /** Sections past the limit can be newer versions of a hit, or move up after feedback. */
 const MIN_SECTIONS = 40;
-const WEAK_COVERAGE = 0.75;
+const WEAK_SHARE = 0.75;
 const MAX_CORRECTIONS = 3;
 
 type Scope = Pick<RankRequest, 'ids' | 'tag'>;
@@ -134,7 +134,7 @@ export class Search {
       return {
         hits: confirmation.hits,
         hasMore,
-        isWeak: confirmation.coverage < WEAK_COVERAGE,
+        isWeak: confirmation.shareFound < WEAK_SHARE,
         limitReached,
         unread,
       };

@@ -1,5 +1,5 @@
 import { characterBoundary } from '../support/format.js';
-import { findMatches, totalWorth } from './matches.js';
+import { findMatches, type Match, totalWorth, WHOLE_WORTH } from './matches.js';
 import type { Query } from './query.js';
 
 export interface Snippet {
@@ -17,7 +17,12 @@ export function snippetOf(section: string, query: Query, length: number, byGrams
 
   const most = totalWorth(matches);
   let best = { start: 0, worth: 0 };
-  for (const [index, { start }] of matches.entries()) {
+  // A phrase or an identifier is shown with what follows it, not squeezed in behind looser matches.
+  const isWhole = (match: Match): boolean => totalWorth([match]) >= WHOLE_WORTH;
+  const hasWhole = matches.some(isWhole);
+  for (const [index, first] of matches.entries()) {
+    if (hasWhole && !isWhole(first)) continue;
+    const { start } = first;
     const nearby = matches
       .slice(index, index + 20)
       .filter((match, position) => position === 0 || match.end <= start + length - lead);

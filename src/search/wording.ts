@@ -62,7 +62,7 @@ export function adviceAfterHits({ query, also }: SearchRequest, result: SearchRe
   const advice = didYouMean(result);
   if (result.isWeak && !also)
     advice.push(
-      `No passage has all these words. Search again with the documents' likely terms in ${means.also}.`,
+      `The first hit lacks some of these words. Search again with the documents' likely terms in ${means.also}.`,
     );
   const hasUnnamedCopies = result.hits.some(
     ({ copies, nearCopies }) => Math.max(copies.length, nearCopies.length) > NAMED_COPIES,

@@ -14,7 +14,8 @@ test.each([
   ['list_changed', { preferred: [['list_changed'], ['list', 'chang']] }],
   ['?!', { terms: [] }],
 ])('the query %s', (text, expected) => {
-  expect(parseQuery(text)).toMatchObject(expected);
+  const query = parseQuery(text);
+  expect({ ...query, terms: query.words.flatMap(({ words }) => words) }).toMatchObject(expected);
 });
 
 test.each([
@@ -33,7 +34,12 @@ test.each([
   ['Sow  the\nseeds.', 'seed', /^Sow the seeds\.$/, ['seeds']],
   [`${PADDING}marigold ${PADDING}`, 'marigold', /^….* marigold .*…$/, ['marigold']],
   [`soil ${PADDING}wet soil ${PADDING}`, 'wet soil', /^….*wet soil/, ['wet', 'soil']],
-  ['See [seeds](seeds.md).', 'seed', /^See \[seeds\]\.$/, ['seeds']],
+  [
+    `${'it must be, not so '.repeat(9)}MUST NOT log ${PADDING}`,
+    '"MUST NOT"',
+    /MUST NOT log and/,
+    ['must', 'MUST NOT'],
+  ],
   ['本系统的用户认证流程', '认证', /^本系统/, ['认证']],
   [PADDING, 'absent', /^and so on.*…$/, []],
 ])('snippet %#', (section, query, pattern, marked) => {

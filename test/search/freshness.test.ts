@@ -22,9 +22,8 @@ test('a hit in a file that has changed since is not shown', async () => {
 
 test('a copy that has been hidden since is not named', async () => {
   const files = { 'a.md': 'marigold', 'b.md': 'marigold', 'c.md': 'marigold' };
-  expect(await searchAfter(files, { '.docsignore': 'b.md' }, 'marigold')).toMatchObject([
-    { id: 'a.md', copies: ['c.md'] },
-  ]);
+  const hits = await searchAfter(files, { '.docsignore': 'b.md' }, 'marigold');
+  expect(hits.map(({ id, copies }) => [id, ...copies].sort())).toEqual([['a.md', 'c.md']]);
 });
 
 test('an edit in place that keeps the size, the date and the inode is indexed', async () => {

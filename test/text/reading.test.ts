@@ -112,7 +112,7 @@ test('a part of a table brings its header, and a hit shows its row with the colu
   await session.settled();
   for (const doc_id of ['a.csv', 'a.xlsx']) {
     const { text } = await session.search('INV-13777', { path: doc_id, limit: 1 });
-    expect(text).toMatch(/\n {2}Invoice: INV-13777 \| Customer: Farm 0(, north)? \| Amount: 777$/);
+    expect(text).toMatch(/\n {2}Invoice: INV-13777 \| Customer: Farm 0(, north)? \| Amount: 777$/m);
     const [start_line, end_line] = /:(\d+)-(\d+)/.exec(text).slice(1).map(Number);
     expect((await session.tool('read_document', { doc_id, start_line, end_line })).content).toMatchObject([
       { text: expect.stringMatching(/^\W*INV-13777.*777\W*$/s) },

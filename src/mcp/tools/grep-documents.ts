@@ -21,7 +21,7 @@ const INPUT = z.strictObject({
   pattern: z.string().default('').describe('Text to find within a line'),
   regex: flagArgument.describe('pattern is a JavaScript regular expression'),
   case_sensitive: flagArgument.describe('Off by default'),
-  path: z.string().optional().describe('Only in this folder, document or glob'),
+  path: z.string().optional().describe('Only in this folder, document or glob; !drafts means all but that'),
   tag: z.string().optional().describe('Only documents with this tag'),
   files_only: flagArgument.describe('Only ids, with counts'),
   cursor: cursorArgument,

@@ -17,7 +17,7 @@ const INPUT = z.strictObject({
   glob: z.string().optional().describe('Such as *.pdf or guides/**/*.md'),
   tag: z.string().optional().describe('From front matter, or an inline #tag'),
   where: z.string().optional().describe('key=value in front matter'),
-  links_to: z.string().optional().describe('Only documents that link to this one'),
+  links_to: z.string().optional().describe('Only documents that link to this id or name'),
   sort: z.enum(['name', 'modified']).optional().describe('modified: newest first'),
   cursor: cursorArgument,
 });

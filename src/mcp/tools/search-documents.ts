@@ -18,9 +18,9 @@ const INPUT = z.strictObject({
     .string()
     .optional()
     .describe(
-      'Fill this on the first call, unless the query is an exact name or code: 5-15 other words the documents may use for it (technical terms, synonyms, names of options or APIs, translations)',
+      'Fill this on the first call, unless the query is an exact name or code: 5-15 other words (comma-separated) the documents may use for it (technical terms, synonyms, names of options or APIs, translations)',
     ),
-  path: z.string().optional().describe('Only in this folder, document or glob; !drafts leaves one out'),
+  path: z.string().optional().describe('Only in this folder, document or glob; !drafts means all but that'),
   tag: z.string().optional().describe('Only documents with this tag'),
   limit: z.coerce.number().int().min(1).max(20).optional().describe('8 by default'),
 });

@@ -94,7 +94,7 @@ export class Repairer {
   }
 
   #frameNote(frame: XmlElement): string | undefined {
-    if (child(frame, 'draw:text-box')) return undefined;
+    if (child(frame, 'draw:text-box') || child(frame, 'table:table')) return undefined;
     const description = textOf(child(frame, 'svg:desc') ?? child(frame, 'svg:title'));
     if (!child(frame, 'draw:object') && !child(frame, 'draw:object-ole')) {
       return unseen(child(frame, 'draw:image') ? 'Picture' : 'Embedded object', description);
