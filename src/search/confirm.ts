@@ -73,7 +73,7 @@ export class Confirmation {
       // Past the limit, a section matters only as a sign that there are more, or as a newer version of a hit.
       if (room === 0 && this.hasMore && !this.#hasRelative(section.id)) continue;
       // Reads ahead, as far as would be needed if every section held.
-      for (const next of fresh.slice(position, position + room)) void this.textOf(next).catch(() => {});
+      for (const next of fresh.slice(position, position + room + 1)) void this.textOf(next).catch(() => {});
       const confirmed = await this.#confirm(section);
       if (confirmed) this.#keep(confirmed);
     }
@@ -143,7 +143,7 @@ export class Confirmation {
 
   #hasRelative(id: string): boolean {
     const family = familyOf(id);
-    return this.#confirmed.some(({ hit }) => hit.id !== id && familyOf(hit.id) === family);
+    return this.#confirmed.some(({ passage }) => passage.id !== id && passage.family === family);
   }
 
   get #snippetLength(): number {

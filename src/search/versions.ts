@@ -15,6 +15,7 @@ const MIN_UNRELATED_PAIRS = 20;
 /** A passage, as far as comparing it needs. */
 export interface Passage {
   readonly id: string;
+  readonly family: string;
   /** Each two words in a row. */
   readonly pairs: ReadonlySet<string>;
   readonly numbers: string;
@@ -23,7 +24,7 @@ export interface Passage {
 export function passageOf(id: string, text: string): Passage {
   const words = foldLoosely(text).match(/\p{sc=Han}|[\p{L}\p{N}]+/gu) ?? [];
   const pairs = new Set(words.slice(1).map((word, index) => `${words[index]} ${word}`));
-  return { id, pairs, numbers: words.filter((word) => /\d/.test(word)).join() };
+  return { id, family: familyOf(id), pairs, numbers: words.filter((word) => /\d/.test(word)).join() };
 }
 
 /** A path without its version marks. The versions of one document share it. */
@@ -37,7 +38,7 @@ export function familyOf(id: string): string {
 /** Invoices or error pages from one template differ in little but their numbers, and are no copies of each other. */
 export function areNearCopies(one: Passage, other: Passage): boolean {
   if (one.id === other.id) return false;
-  const isFamily = familyOf(one.id) === familyOf(other.id);
+  const isFamily = one.family === other.family;
   if (!isFamily && (one.numbers !== other.numbers || one.pairs.size < MIN_UNRELATED_PAIRS)) return false;
   const forFamily =
     fileName(one.id) === fileName(other.id) ? MIN_LIKENESS.sameFileName : MIN_LIKENESS.sameName;

@@ -38,7 +38,7 @@ test.each([
     `${'it must be, not so '.repeat(9)}MUST NOT log ${PADDING}`,
     '"MUST NOT"',
     /MUST NOT log and/,
-    ['must', 'MUST NOT'],
+    ['must', 'not', 'MUST NOT'],
   ],
   ['本系统的用户认证流程', '认证', /^本系统/, ['认证']],
   [PADDING, 'absent', /^and so on.*…$/, []],

@@ -37,7 +37,7 @@ test('`also` finds what the question does not name, and its quotes demand nothin
   expect([unaided.ids, unaided.text]).toEqual([['other.md'], expect.stringContaining('`also`')]);
   const aided = await session.search(question, { also: '"memory leak", "no such phrase", heap' });
   expect([aided.ids[0], aided.text.includes('`also`')]).toEqual(['leaks.md', false]);
-  const { stdout } = await run(['search', session.folder, 'RAM', '--also', 'memory leak']);
+  const { stdout } = await run(['search', 'RAM', session.folder, '--also', 'memory leak']);
   expect(stdout).toMatch(/^leaks\.md:/);
 });
 

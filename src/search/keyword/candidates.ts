@@ -2,7 +2,16 @@ import { isAscii } from '../../support/unicode.js';
 import type { Query } from '../query.js';
 import { type IndexDatabase, phrase } from './database.js';
 import type { RankRequest } from './messages.js';
-import { anyOf, type Filter, type Lookup, rarityOf, scopeOf, scoreLookups } from './term-scores.js';
+import {
+  anyOf,
+  bestKeys,
+  type Filter,
+  type Lookup,
+  rarityOf,
+  scopeOf,
+  scoreLookups,
+  withinBudget,
+} from './term-scores.js';
 
 /** A section, scored by its own words alone. */
 export interface Candidate {
@@ -25,6 +34,10 @@ interface Sums {
 const SCORING_BUDGET = 30_000;
 /** The words of `also` are rare and to the point, where a question's own rare words are often beside it. */
 const BUDGET_WITH_ALSO = 4000;
+/** Even to score a few chosen sections, a term's whole list is read. In a huge index the commonest terms are left out. */
+const READING_BUDGET = 150_000;
+/** For a query of one word: how many of the best by their text, and by their headings, are compared. */
+const BEST_FOR_ONE_WORD = 50;
 const GRAM_BUDGET = 30_000;
 /** How many candidates are scored in full and compared with each other. */
 const BATCH = 200;
@@ -42,7 +55,7 @@ export function* candidateBatches(database: IndexDatabase, request: RankRequest)
   for (const [tier, demand] of demands.entries()) {
     const filter = { ...scope, demand };
     const isNarrow = Object.values(filter).some((part) => part !== undefined);
-    if (!isNarrow) yield* scoring.shortlisted(tier);
+    if (!isNarrow) yield* query.words.length === 1 ? scoring.bestForOneWord(tier) : scoring.shortlisted(tier);
     yield* scoring.all(filter, isNarrow ? tier : tier + 1);
   }
 }
@@ -81,6 +94,20 @@ class Scoring {
     this.#totalWorth = this.#terms.reduce((sum, term) => sum + this.#worthOf(term), 0);
   }
 
+  *bestForOneWord(tier: number): Generator<Candidate[]> {
+    const cost = this.#terms.reduce((sum, term) => sum + this.#costOf(term), 0);
+    const [word] = this.#query.words[0]?.words ?? [];
+    const isPlain = word !== undefined && this.#query.preferred.length === 0 && this.#grams.length === 0;
+    if (!isPlain || cost <= 2 * BEST_FOR_ONE_WORD) return yield* this.shortlisted(tier);
+    const tables = ['body', 'head'] as const;
+    const keys = tables.flatMap((table) =>
+      bestKeys(this.#database, [table, phrase([word])], BEST_FOR_ONE_WORD),
+    );
+    const sums = new Map<number, Sums>();
+    this.#score(sums, this.#terms, [], { keys });
+    yield* this.#inBatches(sums, tier);
+  }
+
   /** In a large index, common words match half of it. So the rarer terms choose sections, and the others only add to those. */
   *shortlisted(tier: number): Generator<Candidate[]> {
     const hasAlso = this.#query.words.length > this.#query.ownWords;
@@ -102,9 +129,10 @@ class Scoring {
       .slice(0, 2 * BATCH)
       .map(({ key }) => key);
     const chosen = new Map(keys.map((key) => [key, sums.get(key) as Sums]));
+    const others = common.filter((term) => !joined.includes(term));
     this.#score(
       chosen,
-      common.filter((term) => !joined.includes(term)),
+      withinBudget(others, (term) => this.#costOf(term), READING_BUDGET),
       [],
       { keys },
     );
@@ -177,16 +205,4 @@ class Scoring {
       yield batch;
     }
   }
-}
-
-/** The leading items whose costs add up to no more than the budget. */
-function withinBudget(items: readonly string[], costOf: (item: string) => number, budget: number): string[] {
-  const kept: string[] = [];
-  let total = 0;
-  for (const item of items) {
-    total += costOf(item);
-    if (total > budget) break;
-    kept.push(item);
-  }
-  return kept;
 }

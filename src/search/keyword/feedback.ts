@@ -1,5 +1,5 @@
 import type { IndexDatabase } from './database.js';
-import { anyOf, rarityOf, scoreLookups } from './term-scores.js';
+import { anyOf, rarityOf, scoreLookups, withinBudget } from './term-scores.js';
 
 export interface FeedbackRequest {
   /** The terms of the best few sections, in reading order. */
@@ -12,6 +12,8 @@ const TERMS = 15;
 /** Finding out how rare a term is costs time, so only this many of the most used are weighed. */
 const WEIGHED_TERMS = 40;
 const MIN_EXAMPLES = 2;
+/** How many sections' worth of terms are read. Only in a huge index does that leave any out. */
+const READING_BUDGET = 100_000;
 
 /** How much each section is like the best ones: its mean score for the terms that those share and few others have. */
 export function likeness(database: IndexDatabase, { examples, keys }: FeedbackRequest): Map<number, number> {
@@ -29,9 +31,13 @@ export function likeness(database: IndexDatabase, { examples, keys }: FeedbackRe
     .sort((a, b) => b.worth - a.worth)
     .slice(0, TERMS);
 
+  const frequencyOf = (term: string): number => database.frequencyOf(term);
+  const rarestFirst = telling.map(({ term }) => term).sort((a, b) => frequencyOf(a) - frequencyOf(b));
+  const terms = withinBudget(rarestFirst, frequencyOf, READING_BUDGET);
+
   const scores = new Map<number, number>();
-  if (telling.length === 0) return scores;
-  const expression = anyOf(telling.map(({ term }) => term));
+  if (terms.length === 0) return scores;
+  const expression = anyOf(terms);
   scoreLookups(database, [['body', expression]], { keys }, (_, key, score) => scores.set(key, score / TERMS));
   return scores;
 }

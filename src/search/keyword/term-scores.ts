@@ -85,6 +85,32 @@ export function scoreLookups(
   }
 }
 
+/** The keys of the best few sections for one lookup. Far quicker than bringing every score out of SQLite. */
+export function bestKeys(database: IndexDatabase, [table, expression]: Lookup, count: number): number[] {
+  const [[keys] = []] = database.rows<[string]>(
+    `SELECT json_group_array(rowid) FROM (SELECT rowid FROM ${table} WHERE ${table} MATCH ? ORDER BY bm25(${table}) LIMIT ?)`,
+    expression,
+    BigInt(count),
+  );
+  return JSON.parse(keys ?? '[]') as number[];
+}
+
+/** The leading items whose costs add up to no more than the budget. */
+export function withinBudget(
+  items: readonly string[],
+  costOf: (item: string) => number,
+  budget: number,
+): string[] {
+  const kept: string[] = [];
+  let total = 0;
+  for (const item of items) {
+    total += costOf(item);
+    if (total > budget) break;
+    kept.push(item);
+  }
+  return kept;
+}
+
 /** How much a term says, by how few sections hold it. */
 export function rarityOf(database: IndexDatabase, term: string): number {
   const frequency = database.frequencyOf(term);
