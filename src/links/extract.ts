@@ -8,9 +8,9 @@ export interface Link {
   readonly isWikilink: boolean;
 }
 
-const WIKILINK = /(?<!\\)\[\[([^[\]\r\n]{1,1000})\]\](?!\()/g;
+const WIKILINK = /\[(?<!\\\[)\[([^[\]\r\n]{1,1000})\]\](?!\()/g;
 /** The end of a link's label, which may hold one image or pair of brackets. */
-const INLINE_LABEL = /(?<!\\)\[(?:[^[\]\\]|\\.|\[[^[\]]{0,500}\]){0,1000}\]\(\s*/g;
+const INLINE_LABEL = /\[(?<!\\\[)(?:[^[\]\\]|\\.|\[[^[\]]{0,500}\]){0,1000}\]\(\s*/g;
 /** In angle brackets or with balanced parentheses, and then perhaps a title or a size. */
 const DESTINATION =
   /^(?:<([^<>\n]*)>|((?:\\.|[^\s()\\]|\([^\s()]*\))+))(?:\s+(?:"[^"]*"|'[^']*'|\([^)]*\)|=\d*x\d*))?\s*\)/;
@@ -37,8 +37,8 @@ export function linksIn(text: string, bodyStart: number): Link[] {
     if (target !== '') found.push({ offset: index, target, isWikilink: true });
   }
   for (const [offset, target] of inlineLinks(prose)) addPath(offset, target);
-  for (const { index, 1: target = '' } of prose.matchAll(DEFINITION))
-    addPath(index, target.replace(/^<|>$/g, ''));
+  const definitions = prose.includes(']:') ? prose.matchAll(DEFINITION) : [];
+  for (const { index, 1: target = '' } of definitions) addPath(index, target.replace(/^<|>$/g, ''));
   for (const { index, 1: double, 2: single } of prose.matchAll(HTML_ATTRIBUTE))
     addPath(index, double ?? single ?? '');
   if (found.length === 0) return [];

@@ -18,7 +18,9 @@ export function proseOf(text: string, from: number): string {
   let mayBeIndentedCode = true;
   let isAfterBlank = true;
   for (const line of text.slice(from).match(LINE) ?? []) {
-    const [, fence = '', info = ''] = FENCE.exec(line) ?? [];
+    const fenceLine = FENCE.exec(line);
+    const fence = fenceLine?.[1] ?? '';
+    const info = fenceLine?.[2] ?? '';
     const isBlank = line.trim() === '';
     let isCode = true;
     if (openFence) {
@@ -38,5 +40,6 @@ export function proseOf(text: string, from: number): string {
 }
 
 function blank(text: string): string {
+  if (!/[\r\n]/.test(text)) return ' '.repeat(text.length);
   return text.replace(/[^\r\n]+/g, (run) => ' '.repeat(run.length));
 }

@@ -3,7 +3,8 @@ import { isMarkdownFile } from './file-types.js';
 import type { FrontMatter } from './front-matter.js';
 import { proseOf } from './prose.js';
 
-const INLINE_TAG = /(?<!\S)#([\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/-]+)/gu;
+// The look behind follows the #, so that it is tried only there.
+const INLINE_TAG = /#(?<!\S#)([\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/-]+)/gu;
 
 /** The tags of the front matter and, in Markdown, the `#tags` of the prose, as `foldTag` spells them. */
 export function tagsOf(id: string, text: string, frontMatter: FrontMatter): string[] {
