@@ -66,6 +66,12 @@ test('it finds the lines that a plain scan finds, across pages', async () => {
   await fc.assert(property, { seed: 14, numRuns: 80 });
 });
 
+test('a literal matches an accent however it is saved', async () => {
+  const session = await serveFiles({ 'a.md': 'Müller'.normalize('NFC'), 'b.md': 'Müller'.normalize('NFD') });
+  for (const form of ['NFC', 'NFD'])
+    expect((await grepAll(session, { pattern: 'müller'.normalize(form) })).entries).toHaveLength(2);
+});
+
 test('it looks inside converted files, and names what it could not cover', async () => {
   const session = await serveFiles(
     {

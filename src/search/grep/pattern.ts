@@ -20,7 +20,7 @@ export function compile({ pattern, regex, caseSensitive }: Pattern): RegExp {
   if (/[\r\n]/.test(pattern))
     throw badRequest('The pattern holds a line break, but each line is matched alone. Give one line of it.');
   const flags = caseSensitive ? '' : 'i';
-  if (!regex) return new RegExp(pattern.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'), `${flags}u`);
+  if (!regex) return compileLiteral(pattern, flags);
 
   // These would be taken for other characters, and give a wrong answer rather than an error.
   const [foreign] = /\[\[:\w+:\]\]|(?<!\\)\\[AZzQhK<>]/.exec(pattern.replaceAll('\\\\', '')) ?? [];
@@ -28,6 +28,13 @@ export function compile({ pattern, regex, caseSensitive }: Pattern): RegExp {
     throw badRequest(`${foreign} is not JavaScript's syntax. Use its own, such as ^, $, \\b, \\s or [a-z].`);
   const blindToCase = pattern.startsWith('(?i)');
   return compileRegex(blindToCase ? pattern.slice('(?i)'.length) : pattern, blindToCase ? 'i' : flags);
+}
+
+/** `ü` is saved as one character by most programs, and as `u` and a mark by some. */
+function compileLiteral(text: string, flags: string): RegExp {
+  const spellings = new Set([text, text.normalize('NFC'), text.normalize('NFD')]);
+  const escaped = [...spellings].map((spelling) => spelling.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'));
+  return new RegExp(escaped.join('|'), `${flags}u`);
 }
 
 function compileRegex(source: string, flags: string): RegExp {
