@@ -196,10 +196,9 @@ describe('the cache', () => {
 
     const session = await (await start(['--verbose'])).settled();
     expect(await found(session, 'word7')).toEqual(['7/7.md']);
-    expect([session.stderr.text.includes('rebuilding'), (await session.status()).cacheFailure]).toEqual([
-      true,
-      undefined,
-    ]);
+    // The reason must survive the way from the index's thread.
+    expect(session.stderr.text).toMatch(/rebuilding the search cache \(\w/);
+    expect((await session.status()).cacheFailure).toBeUndefined();
   });
 
   test.runIf(IS_POSIX)('a full disk ends in an index in memory', async () => {
