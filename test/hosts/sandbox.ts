@@ -9,7 +9,8 @@ import { fromLines, run } from '../support/serve.js';
 import { SYSTEM_PATH, startInNamespace, whyNoNamespace } from './namespace.js';
 
 export const MADE_UP_KEY = 'made-up-key';
-const MODEL = fileURLToPath(new URL('model/server.js', import.meta.url));
+// The Node that the hosts need runs TypeScript as it is, which is why the model's imports end in .ts.
+const MODEL = fileURLToPath(new URL('model/server.ts', import.meta.url));
 
 export const installed = (path) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));
 

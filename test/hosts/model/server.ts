@@ -2,10 +2,10 @@
 import { appendFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { anthropic } from './anthropic.js';
-import { google } from './google.js';
-import { openai } from './openai.js';
-import { nextMove } from './script.js';
+import { anthropic } from './anthropic.ts';
+import { google } from './google.ts';
+import { openai } from './openai.ts';
+import { nextMove } from './script.ts';
 
 const server = createServer(async (request, response) => {
   const [path] = request.url.split('?');
