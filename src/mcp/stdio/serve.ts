@@ -9,18 +9,21 @@ import { StdioWire } from './wire.js';
 const START_DELAY_MS = 200;
 /** A client that closes stdin, or sends SIGTERM, wants us gone within a second. */
 const GRACE_MS = 700;
-/** `printf … | docs-mcp` closes stdin before we have even loaded, and wants its answers. */
+/** `printf … | docs-mcp` closes stdin without waiting for anything, and wants its answers. */
 const PIPE_GRACE_MS = 30_000;
 
 export function serveOverStdio(service: Service, stdin: Readable, stdout: Writable): Running {
   const wire = new StdioWire(stdin, stdout);
   const connection = serveConnection(service, wire);
 
-  const start = (): void => {
+  const start = (): void => void setImmediate(() => void service.load());
+  // A client reads our first answer and then sends more. A pipe has sent everything by then.
+  let hasSentMore = false;
+  wire.onanswered = () => {
     wire.onanswered = undefined;
-    setImmediate(() => void service.load());
+    stdin.once('data', () => (hasSentMore = true));
+    start();
   };
-  wire.onanswered = start;
   setTimeout(start, START_DELAY_MS);
 
   let isOver = false;
@@ -34,7 +37,8 @@ export function serveOverStdio(service: Service, stdin: Readable, stdout: Writab
 
   return {
     ended: new Promise((resolve) => {
-      const onEnd = (): void => resolve(finishWithin(service.loaded ? GRACE_MS : PIPE_GRACE_MS));
+      const onEnd = (): void =>
+        resolve(finishWithin(hasSentMore && service.loaded ? GRACE_MS : PIPE_GRACE_MS));
       stdin.once('end', onEnd).once('error', onEnd);
       // The wire closes when stdout breaks.
       void connection.closed.then(() => resolve(finishWithin(0)));
