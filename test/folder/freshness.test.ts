@@ -5,14 +5,15 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { IS_LINUX, IS_POSIX, makeFolder, move, numbered, remove, write } from '../support/folders.js';
-import { run, serve, serveFiles, withLimit, withPreload } from '../support/serve.js';
+import { run, serve, serveFiles, withLimit, withoutRoutineRescan, withPreload } from '../support/serve.js';
 import { BIN } from '../support/session.js';
+
+const eventsOnly = { launch: withoutRoutineRescan() };
 
 /** Makes a change, and expects to be told until the list is this one. */
 async function expectListAfter(session, ids, change) {
   await session.hearAfter('list', change);
   await session.until(async () => String(await session.ids()) === String(ids));
-  // The routine rescan would make up for any lost event in the end.
   expect(session.stderr.text).not.toContain('routine');
 }
 
@@ -21,7 +22,7 @@ describe.each([
   ['polling', ['--poll-interval', '20']],
 ])('%s watching', (watch, flags) => {
   const args = ['--verbose', ...flags];
-  const watching = async (files) => (await serveFiles(files, { args })).settled();
+  const watching = async (files) => (await serveFiles(files, { args, ...eventsOnly })).settled();
 
   test('three saves by write-then-rename are three updates, and leave no temporary file', async () => {
     const session = await watching({ 'a.md': '0' });
@@ -81,7 +82,7 @@ describe.each([
 
   test('edits to ignore files hide and show documents, above the folder too', async () => {
     const repository = makeFolder({ '.git/HEAD': '', 'docs/a.md': '', 'docs/sub/b.md': '' });
-    const session = await (await serve([join(repository, 'docs'), ...args])).settled();
+    const session = await (await serve([join(repository, 'docs'), ...args], eventsOnly)).settled();
     await expectListAfter(session, ['a.md'], () => write(repository, { 'docs/.gitignore': 'b.md' }));
     await expectListAfter(session, ['a.md', 'sub/b.md'], () =>
       write(repository, { 'docs/sub/.docsignore': '!b.md' }),
@@ -114,7 +115,7 @@ describe.each([
     const outer = makeFolder({ 'v1/a.md': 'one', 'v2/a.md': 'two', 'v2/b.md': '' });
     symlinkSync('v1', join(outer, 'current'));
     symlinkSync('v2', join(outer, 'next'));
-    const session = await (await serve([join(outer, 'current'), ...args])).settled();
+    const session = await (await serve([join(outer, 'current'), ...args], eventsOnly)).settled();
     await expectListAfter(session, ['a.md', 'b.md'], () => move(outer, 'next', 'current'));
     expect(await session.text('a.md')).toBe('two');
   });
@@ -132,7 +133,7 @@ describe.each([
       git(...step.split(' '));
     write(folder, branch('b'));
     for (const step of ['add .', 'commit -m b']) git(...step.split(' '));
-    const session = await (await serve([folder, ...args])).settled();
+    const session = await (await serve([folder, ...args], eventsOnly)).settled();
     for (const name of ['a', 'b'])
       await expectListAfter(session, Object.keys(branch(name)).sort(), () => git('checkout', name));
     expect(await session.ids()).toHaveLength(1500);
@@ -141,7 +142,10 @@ describe.each([
 
 test.runIf(IS_POSIX)("overflowing the kernel's event queue loses nothing", async () => {
   const session = await (
-    await serveFiles({ 'busy/0.md': '', 'late/a.md': '', 'late/b.md': '' }, { args: ['--verbose'] })
+    await serveFiles(
+      { 'busy/0.md': '', 'late/a.md': '', 'late/b.md': '' },
+      { args: ['--verbose'], ...eventsOnly },
+    )
   ).settled();
   process.kill(session.pid, 'SIGSTOP');
   write(

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeFolder, move, remove, write } from '../support/folders.js';
-import { serve } from '../support/serve.js';
+import { serve, withoutRoutineRescan } from '../support/serve.js';
 
 const name = fc.constantFrom('a', 'b', 'c.md', '.dot');
 const path = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join('/'));
@@ -48,40 +48,46 @@ function walk(folder, prefix = '', ignored = []) {
 test.each([
   ['native', []],
   ['polling', ['--poll-interval', '10']],
-])('after random operations, the %s list equals the disk', async (_, flags) => {
-  const folder = makeFolder();
-  const session = await (await serve([folder, '--verbose', ...flags])).settled();
-  // Like a real client, this one lists again only when it is told to.
-  let listed = [];
-  let listedAt = session.heard.length;
-  const clientsView = async () => {
-    if (listedAt < session.heard.length) {
-      listedAt = session.heard.length;
-      const { resources } = await session.page();
-      listed = resources
-        .slice(3)
-        .map((entry) => `${entry.name} ${entry.size} ${entry.annotations.lastModified}`);
-    }
-    return listed.toSorted();
-  };
+])(
+  'after random operations, the %s list equals the disk',
+  async (_, flags) => {
+    const folder = makeFolder();
+    const session = await (
+      await serve([folder, '--verbose', ...flags], { launch: withoutRoutineRescan() })
+    ).settled();
+    // Like a real client, this one lists again only when it is told to.
+    let listed = [];
+    let listedAt = session.heard.length;
+    const clientsView = async () => {
+      if (listedAt < session.heard.length) {
+        listedAt = session.heard.length;
+        const { resources } = await session.page();
+        listed = resources
+          .slice(3)
+          .map((entry) => `${entry.name} ${entry.size} ${entry.annotations.lastModified}`);
+      }
+      return listed.toSorted();
+    };
 
-  await fc.assert(
-    fc.asyncProperty(
-      fc.array(operation, { minLength: 1, maxLength: 12, size: 'max' }),
-      async (operations) => {
-        for (const step of operations) {
-          try {
-            OPERATIONS[step.kind](folder, step);
-          } catch (error) {
-            // Some operations are impossible on the tree as it stands, such as writing below a file.
-            if (!error.syscall && !error.code) throw error;
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(operation, { minLength: 1, maxLength: 12, size: 'max' }),
+        async (operations) => {
+          for (const step of operations) {
+            try {
+              OPERATIONS[step.kind](folder, step);
+            } catch (error) {
+              // Some operations are impossible on the tree as it stands, such as writing below a file.
+              if (!error.syscall && !error.code) throw error;
+            }
           }
-        }
-        const truth = walk(folder).sort();
-        await session.until(async () => String(await clientsView()) === String(truth));
-      },
-    ),
-    { seed: 7, numRuns: 120, endOnFailure: true },
-  );
-  expect(session.stderr.text).not.toMatch(/routine|unexpected/);
-});
+          const truth = walk(folder).sort();
+          await session.until(async () => String(await clientsView()) === String(truth));
+        },
+      ),
+      { seed: 7, numRuns: 120, endOnFailure: true },
+    );
+    expect(session.stderr.text).not.toMatch(/routine|unexpected/);
+  },
+  180_000,
+);

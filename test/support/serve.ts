@@ -103,3 +103,11 @@ export const fromLines = (text) =>
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+
+/** The routine rescan would make up for any lost event in the end, so here its long pause never ends. */
+export function withoutRoutineRescan() {
+  return withPreload(`import { syncBuiltinESMExports } from 'node:module'; import timers from 'node:timers/promises';
+    const { setTimeout } = timers;
+    timers.setTimeout = (ms, ...rest) => setTimeout(ms >= 30_000 ? 2e9 : ms, ...rest);
+    syncBuiltinESMExports();`);
+}
