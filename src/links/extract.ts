@@ -1,3 +1,4 @@
+import { unescapeMarkdown } from '../support/escapes.js';
 import { Lines } from '../text/lines.js';
 import { proseOf } from '../text/prose.js';
 
@@ -14,7 +15,6 @@ const INLINE_LABEL = /\[(?<!\\\[)(?:[^[\]\\]|\\.|\[[^[\]]{0,500}\]){0,1000}\]\(\
 /** In angle brackets or with balanced parentheses, and then perhaps a title or a size. */
 const DESTINATION =
   /^(?:<([^<>\n]*)>|((?:\\.|[^\s()\\]|\([^\s()]*\))+))(?:\s+(?:"[^"]*"|'[^']*'|\([^)]*\)|=\d*x\d*))?\s*\)/;
-const ESCAPE = /\\([!-/:-@[-`{-~])/g;
 const DEFINITION = /^[ \t>]*\[(?!\^)[^\]\r\n]{1,500}\]:[ \t]*(<[^>\r\n]+>|\S+)[ \t]*(?:["'(].*)?$/gm;
 const HTML_ATTRIBUTE =
   /<(?:a|img|source|video|audio)\s[^<>]{0,1000}?\b(?:href|src)=(?:"([^"]+)"|'([^']+)')/gi;
@@ -65,8 +65,7 @@ function inlineLinks(prose: string): Array<[offset: number, target: string]> {
     const start = label.lastIndex;
     const [, bracketed, bare] = DESTINATION.exec(prose.slice(start, start + 1000)) ?? [];
     const destination = bracketed ?? bare;
-    if (destination !== undefined)
-      found.set(start, destination.replace(ESCAPE, '$1').replaceAll('&amp;', '&'));
+    if (destination !== undefined) found.set(start, unescapeMarkdown(destination).replaceAll('&amp;', '&'));
     // The label may hold an image, which is a link too.
     label.lastIndex = match.index + 1;
   }

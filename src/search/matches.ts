@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../support/escapes.js';
 import { analyseToken, partTerm, STARTS_UNSPACED, TOKEN } from './analyse.js';
 import { areRelated, gramsOf, wordsIn } from './grams.js';
 import type { Query } from './query.js';
@@ -96,9 +97,7 @@ function relatedWords(token: string, query: Query): string[] {
 /** A stem starts as its word does, but for its last two letters at most, so most words need no analysis. */
 function* likelyTokens(text: string, { weights }: Query): Generator<{ 0: string; index: number }> {
   const terms = [...weights.keys()].filter((term) => !term.startsWith(partTerm('')));
-  const starts = terms.map((term) =>
-    term.slice(0, Math.max(1, Math.min(6, term.length - 2))).replace(/[.*+?^${}()|[\]\\]/g, '\\$&'),
-  );
+  const starts = terms.map((term) => escapeRegExp(term.slice(0, Math.max(1, Math.min(6, term.length - 2)))));
   // Accents, hyphens and the commas in numbers all make a token differ from its terms.
   const clue = new RegExp(`${starts.join('|')}|[^\\0-\\x7f]|\\d,\\d|[a-z]-[a-z]`, 'gi');
   for (let found = clue.exec(text); found; found = clue.exec(text)) {

@@ -1,3 +1,4 @@
+import { unescapeMarkdown } from '../../support/escapes.js';
 import { characterBoundary } from '../../support/format.js';
 
 export interface MatchedLine {
@@ -22,7 +23,6 @@ export interface Wanted {
 }
 
 const LINE_END = /\r\n?|\n/;
-const MARKDOWN_ESCAPE = /\\([!-/:-@[-`{-~])/g;
 /** What could run across lines or look past a line's end, and so behave otherwise on a whole text. */
 const SEES_OTHER_LINES = /\[\^|\\[DWPS]|\(\?<?[!=]/;
 
@@ -46,7 +46,7 @@ export function lineMatcher(
       let position = line.search(expression);
       // A converter writes `ERR_42` as `ERR\_42`, which is not what the document says.
       if (position < 0 && isConverted && line.includes('\\')) {
-        line = line.replace(MARKDOWN_ESCAPE, '$1');
+        line = unescapeMarkdown(line);
         position = line.search(expression);
       }
       if (position < 0) continue;

@@ -1,4 +1,5 @@
 import { badRequest, errorMessage } from '../../support/errors.js';
+import { escapeRegExp } from '../../support/escapes.js';
 import { clip, formatNumber } from '../../support/format.js';
 
 export interface Pattern {
@@ -33,7 +34,7 @@ export function compile({ pattern, regex, caseSensitive }: Pattern): RegExp {
 /** `ü` is saved as one character by most programs, and as `u` and a mark by some. */
 function compileLiteral(text: string, flags: string): RegExp {
   const spellings = new Set([text, text.normalize('NFC'), text.normalize('NFD')]);
-  const escaped = [...spellings].map((spelling) => spelling.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'));
+  const escaped = [...spellings].map(escapeRegExp);
   return new RegExp(escaped.join('|'), `${flags}u`);
 }
 

@@ -17,17 +17,17 @@ const READING_BUDGET = 100_000;
 
 /** How much each section is like the best ones: its mean score for the terms that those share and few others have. */
 export function likeness(database: IndexDatabase, { examples, keys }: FeedbackRequest): Map<number, number> {
-  const uses = new Map<string, { share: number; holders: number }>();
+  const shares = new Map<string, number>();
+  const holders = new Map<string, number>();
   for (const terms of examples) {
-    for (const term of new Set(terms))
-      uses.set(term, { share: uses.get(term)?.share ?? 0, holders: (uses.get(term)?.holders ?? 0) + 1 });
-    for (const term of terms) (uses.get(term) as { share: number }).share += 1 / terms.length;
+    for (const term of terms) shares.set(term, (shares.get(term) ?? 0) + 1 / terms.length);
+    for (const term of new Set(terms)) holders.set(term, (holders.get(term) ?? 0) + 1);
   }
-  const telling = [...uses]
-    .filter(([, { holders }]) => holders >= MIN_EXAMPLES)
-    .sort(([, a], [, b]) => b.share - a.share)
+  const telling = [...shares]
+    .filter(([term]) => (holders.get(term) ?? 0) >= MIN_EXAMPLES)
+    .sort(([, a], [, b]) => b - a)
     .slice(0, WEIGHED_TERMS)
-    .map(([term, { share }]) => ({ term, worth: share * rarityOf(database, term) }))
+    .map(([term, share]) => ({ term, worth: share * rarityOf(database, term) }))
     .sort((a, b) => b.worth - a.worth)
     .slice(0, TERMS);
 

@@ -1,16 +1,17 @@
+import { foldTag } from '../../text/tags.js';
 import { candidateBatches } from './candidates.js';
 import { documentKeyOf, type IndexDatabase, SECTION_BITS } from './database.js';
 import type { IndexedSection, RankedSection, Ranking, RankRequest } from './messages.js';
 import { rescore, type ScoredSection } from './rescore.js';
 import { unpackLocation } from './section-location.js';
-import { HAS_TAG, scopeOf } from './term-scores.js';
+import { HAS_TAG } from './term-scores.js';
 
 const MAX_COPIES = 20;
 
 /** The best sections, with copies folded into one and no document given more than its share. */
 export function rank(database: IndexDatabase, request: RankRequest): Ranking {
   const allowed = request.ids && new Set(request.ids);
-  const { tag } = scopeOf({ ...request, ids: undefined });
+  const tag = request.tag ? foldTag(request.tag) : undefined;
   const ranked: RankedSection[] = [];
   const seenHashes = new Set<number>();
   const hitsByDocument = new Map<string, number>();

@@ -1,3 +1,4 @@
+import { asBuffer } from '../../support/bytes.js';
 import type { DocumentText } from '../document-text.js';
 import { anydocMarkdown } from './anydoc.js';
 import { type Parts, pack } from './archive.js';
@@ -15,8 +16,7 @@ const RELATIONSHIPS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const BREAK_SLIDE = `<p:sld xmlns:p="${SCHEMAS}/presentationml/2006/main"><p:cSld><p:spTree>${textShape(SLIDE_BREAK)}</p:spTree></p:cSld></p:sld>`;
 
 export async function convert({ bytes }: Source): Promise<DocumentText> {
-  if (Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes('EncryptedPackage', 0, 'utf16le'))
-    throw encrypted();
+  if (asBuffer(bytes).includes('EncryptedPackage', 0, 'utf16le')) throw encrypted();
   const parts = unpackDeck(bytes);
   if (!parts[PRESENTATION]) throw damaged(KIND);
   const presentation = new XmlPart(decodeXml(parts[PRESENTATION]));

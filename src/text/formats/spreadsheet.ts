@@ -1,3 +1,4 @@
+import { asBuffer } from '../../support/bytes.js';
 import type { DocumentText } from '../document-text.js';
 import type { Source } from './format.js';
 import { joinPages } from './pages.js';
@@ -6,7 +7,7 @@ import type { Sheet } from './sheets/sheet.js';
 import { SizeBudget } from './sheets/size.js';
 
 export async function convert({ bytes }: Source): Promise<DocumentText> {
-  const sheets = await readSheets(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  const sheets = await readSheets(asBuffer(bytes));
   const budget = new SizeBudget();
   const pages = sheets.map((sheet) => ({ name: sheet.name, body: sheetBody(sheet, budget) }));
   return joinPages('sheet', pages);

@@ -1,12 +1,13 @@
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { extension as extensionFor } from 'mime-types';
+import { asBuffer } from '../../../support/bytes.js';
 import { DocsError } from '../../../support/errors.js';
 import { decodeOrExplain } from '../../decode.js';
 import { formatOf } from '../../detect.js';
 import { extensionOf, fileTypeOf } from '../../file-types.js';
 import { fenced } from '../fenced.js';
 import type { Attachment, Mail } from './mail.js';
-import { asBuffer, looksLikeMime, mailOf, parseMime } from './mime.js';
+import { looksLikeMime, mailOf, parseMime } from './mime.js';
 
 const COMPOUND_FILE_START = 'd0cf11e0a1b11ae1';
 

@@ -1,4 +1,5 @@
 import PostalMime, { type Address, type Email } from 'postal-mime';
+import { asBuffer } from '../../../support/bytes.js';
 import { errorCode, errorMessage } from '../../../support/errors.js';
 import { damaged, tooLarge } from '../format.js';
 import { bodyOf, type Mail, mailbox } from './mail.js';
@@ -21,10 +22,6 @@ export interface Message {
 const LEAD = /^(?:\xef\xbb\xbf)?\s*(?:From .*\r?\n)?/;
 const USUAL_HEADER = /^(?:from|to|subject|date|received|mime-version|content-type|message-id):/im;
 const CUT_NOTE = '[The file is cut short here: its last part is incomplete, and more may be missing.]';
-
-export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-}
 
 /** The parser takes any text for a mail, and would swallow its first paragraph as headers. */
 export function looksLikeMime(bytes: Uint8Array): boolean {

@@ -1,5 +1,7 @@
 // The one place that calls SheetJS's reader.
+
 import { type CellObject, type ParsingOptions, type Range, read, utils, type WorkBook } from '@e965/xlsx';
+import { asBuffer } from '../../../support/bytes.js';
 import { errorMessage } from '../../../support/errors.js';
 import { damaged, encrypted } from '../format.js';
 import { cellText } from './cell-text.js';
@@ -9,7 +11,7 @@ import { KIND, type Row, type Sheet } from './sheet.js';
 const MAX_COLUMNS = 16_384;
 
 export function readWorkbook(data: Uint8Array | string, options: ParsingOptions = {}): WorkBook {
-  const input = typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.length);
+  const input = typeof data === 'string' ? data : asBuffer(data);
   const type = typeof data === 'string' ? 'string' : 'buffer';
   // SheetJS prints remarks on what it skips, and has no option against it.
   const { log, warn, error } = console;

@@ -1,5 +1,7 @@
 // Mends the XML that SheetJS would misread. A sheet can be 60 MB, so these are searches, and no tree is built.
+
 import { utils } from '@e965/xlsx';
+import { asBuffer } from '../../../support/bytes.js';
 import type { Parts } from '../archive.js';
 import { damaged } from '../format.js';
 import { KIND } from './sheet.js';
@@ -15,8 +17,7 @@ const CELL = /<(?:\w+:)?c(?=[ >/])([^<>]*)>(?:<(?:\w+:)?(?:v|is><(?:\w+:)?t)\b[^
 /** Also refuses a workbook that is too large, before SheetJS has spent anything on it. */
 export function repairParts(parts: Parts): void {
   // Latin-1 keeps every byte as it is, at half the memory.
-  const textOf = (part: Uint8Array): string =>
-    Buffer.from(part.buffer, part.byteOffset, part.length).toString('latin1');
+  const textOf = (part: Uint8Array): string => asBuffer(part).toString('latin1');
   const stringsPath = Object.keys(parts).find((path) => /sharedStrings\.xml$/i.test(path)) ?? '';
   const stringLengths = lengthsOfStrings(textOf(parts[stringsPath] ?? new Uint8Array()));
   const styles = Buffer.from(parts[STYLES] ?? []).toString();

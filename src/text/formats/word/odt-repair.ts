@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { asBuffer } from '../../../support/bytes.js';
 import type { Parts } from '../archive.js';
 import {
   child,
@@ -110,10 +111,7 @@ export class Repairer {
 
   #isChart(frame: XmlElement): boolean {
     const bytes = this.#parts[objectPath(frame)];
-    return (
-      bytes !== undefined &&
-      Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes('<office:chart')
-    );
+    return bytes !== undefined && asBuffer(bytes).includes('<office:chart');
   }
 
   /** A chart keeps its data as an ordinary table, which is put in a text box. */
