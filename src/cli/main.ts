@@ -1,13 +1,14 @@
 import { CommanderError } from 'commander';
 import { DocsError, errorCode } from '../support/errors.js';
 import { log, logBug } from '../support/log.js';
+import { exit } from './exit.js';
 import { createProgram } from './program.js';
 
 // A reader such as `head` leaving early is not a failure, and nor is a host that closes our stderr.
 process.stdout.on('error', (error) => {
-  if (errorCode(error) === 'EPIPE') process.exit();
+  if (errorCode(error) === 'EPIPE') return void exit();
   log(`Can't write the output (${errorCode(error)}). Check where it goes.`);
-  process.exit(2);
+  void exit(2);
 });
 process.stderr.on('error', () => {});
 

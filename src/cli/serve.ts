@@ -8,6 +8,7 @@ import { DocsError } from '../support/errors.js';
 import { count } from '../support/format.js';
 import { log } from '../support/log.js';
 import { claimStdout } from './claim-stdout.js';
+import { closeAtExit, exit } from './exit.js';
 import { type ServeOptions, settingsFrom } from './options.js';
 import { environmentToken } from './remote.js';
 import { indexWithProgress, ocrWithProgress } from './terminal.js';
@@ -20,7 +21,7 @@ interface Options extends ServeOptions {
   readonly allowHost: readonly string[];
 }
 
-/** For the index write under way, which usually takes a few hundredths of a second. */
+/** For tidying the cache, which the next start would make up for. */
 const CLOSE_MS = 2000;
 
 export async function serve(folders: string[], options: Options, command: Command): Promise<void> {
@@ -35,7 +36,10 @@ export async function serve(folders: string[], options: Options, command: Comman
     ? 'If you meant a command, they are check, list, read, search, grep and config.'
     : "In a client's settings, make it absolute.";
   const service = new Service(await settingsFrom(folders, options, ifMissing), loadParts);
-  service.once('loaded', ({ library }) => limitMemory(library));
+  service.once('loaded', (parts) => {
+    limitMemory(parts.library);
+    closeAtExit(parts);
+  });
   const stopRequested = new Promise<number>((resolve) => {
     for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => resolve(0));
     service.once('overflow', (error) => {
@@ -50,7 +54,7 @@ export async function serve(folders: string[], options: Options, command: Comman
   await finishesWithin(service.close(), CLOSE_MS);
   // Node waits for its file-system threads at exit, so past a stuck read only a signal ends it.
   if (service.loaded && (await (await loadParts()).hasStuckReads())) process.kill(process.pid, 'SIGKILL');
-  process.exit(exitCode);
+  await exit(exitCode);
 }
 
 function loadParts(): Promise<typeof PartsModule> {

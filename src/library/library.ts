@@ -15,6 +15,7 @@ import { TextFiles } from './conversions/text-files.js';
 import { TextStore } from './conversions/text-store.js';
 import { DocumentSet } from './document-set.js';
 import { completions, type Matches } from './fuzzy-ids.js';
+import { Lease } from './lease.js';
 import { Lengths } from './lengths.js';
 import { notFound } from './not-found.js';
 import { Ocr } from './ocr.js';
@@ -71,7 +72,8 @@ export class Library extends EventEmitter<LibraryEvents> {
     const conversions = new Conversions(store, this.#converter);
     // OCR has a thread of its own, so that no conversion waits behind it.
     const recogniser = new Converter(logDetail, OCR_LIMITS);
-    this.ocr = new Ocr(store, this.#documents, recogniser, settings.ocr);
+    const ocrLease = this.cacheDirectory ? new Lease(this.cacheDirectory, 'ocr') : undefined;
+    this.ocr = new Ocr(store, this.#documents, recogniser, settings.ocr, ocrLease);
     this.reader = new Reader(this.#documents, conversions, this.ocr, folderOptions.encoding);
     this.lengths = new Lengths(this.reader);
     this.#sweeper = new Sweeper(store, this.#documents, (document) => this.reader.linkToStoredText(document));

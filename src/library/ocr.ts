@@ -7,6 +7,7 @@ import type { DocumentText } from '../text/document-text.js';
 import { type PageReading, withScannedPages } from '../text/scanned-pages.js';
 import type { TextStore } from './conversions/text-store.js';
 import type { DocumentSet } from './document-set.js';
+import type { Lease } from './lease.js';
 import type { OcrData } from './settings.js';
 
 /** Resting this many times as long as a page took keeps OCR under half a core, the compiler's threads included. */
@@ -17,7 +18,7 @@ const MAX_TRIES = 2;
 /** The pages of one content that are still to be read, and the documents that have that content. */
 interface Scan {
   readonly documents: Map<string, Document>;
-  readonly pages: number[];
+  pages: number[];
   tries: number;
 }
 
@@ -31,17 +32,25 @@ export class Ocr extends EventEmitter<{ read: [ids: string[]] }> {
   readonly #documents: DocumentSet;
   readonly #converter: Converter;
   readonly #data: OcrData | undefined;
+  readonly #lease: Lease | undefined;
   readonly #scans = new Map<string, Scan>();
   readonly #closing = new AbortController();
   #isRunning = false;
 
-  /** Without `data`, OCR is off. */
-  constructor(store: TextStore, documents: DocumentSet, converter: Converter, data: OcrData | undefined) {
+  /** Without `data`, OCR is off. Without `lease`, no other server shares the store. */
+  constructor(
+    store: TextStore,
+    documents: DocumentSet,
+    converter: Converter,
+    data: OcrData | undefined,
+    lease: Lease | undefined,
+  ) {
     super();
     this.#store = store;
     this.#documents = documents;
     this.#converter = converter;
     this.#data = data;
+    this.#lease = lease;
   }
 
   /** How many pages are left, in the documents whose text has been asked for. */
@@ -77,6 +86,7 @@ export class Ocr extends EventEmitter<{ read: [ids: string[]] }> {
 
   async close(): Promise<void> {
     this.#closing.abort();
+    this.#lease?.close();
     await this.#converter.close();
   }
 
@@ -94,20 +104,32 @@ export class Ocr extends EventEmitter<{ read: [ids: string[]] }> {
   async #work(data: OcrData): Promise<void> {
     const rest = (ms: number): Promise<void> => delay(ms, undefined, { signal: this.#closing.signal });
     while (this.pending > 0) {
-      if (this.mustWait()) {
-        await rest(BUSY_PAUSE_MS);
-        continue;
-      }
       const [key, scan] = this.#scans.entries().next().value as [string, Scan];
+      const hasTurn = !this.mustWait() && (this.#lease?.take() ?? true);
       const started = performance.now();
-      await this.#readNextPage(key, scan, data);
-      await rest(REST_FACTOR * (performance.now() - started));
+      const wasReadElsewhere = await this.#dropPagesReadElsewhere(key, scan, data);
+      if (!wasReadElsewhere) {
+        if (hasTurn) await this.#readNextPage(key, scan, data);
+        // The turn lasts through the rest, so that all servers together stay under half a core.
+        await rest(hasTurn ? REST_FACTOR * (performance.now() - started) : BUSY_PAUSE_MS);
+      }
+      if (hasTurn) this.#lease?.release();
     }
     this.#isRunning = false;
   }
 
+  async #dropPagesReadElsewhere(key: string, scan: Scan, data: OcrData): Promise<boolean> {
+    const read = await this.#store.getOcr(key, data.id);
+    const unread = scan.pages.filter((page) => read[page] === undefined);
+    if (unread.length === scan.pages.length) return false;
+    scan.pages = unread;
+    this.emit('read', [...scan.documents.keys()]);
+    return true;
+  }
+
   async #readNextPage(key: string, scan: Scan, data: OcrData): Promise<void> {
-    const [document] = [...scan.documents.values()] as [Document];
+    const [document] = scan.documents.values();
+    if (!document) return;
     const page = scan.pages[0] as number;
     const file = await this.#documents.read(document.id, 'background').catch(() => undefined);
     if (!file || !isSameVersion(file.document, document)) {

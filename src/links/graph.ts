@@ -39,6 +39,9 @@ export class Graph {
     const pending = feed.pending();
     if (pending > 0)
       return `The links and tags of ${formatNumber(pending)} more documents are still being read. Ask again shortly.`;
+    const [restless] = await this.#library.stillServed(feed.restless);
+    if (restless !== undefined)
+      return `The newest links and tags of documents that keep changing are not read yet, such as ${quote(restless)}.`;
     const [example] = await this.#library.stillServed([...this.notes.unread].slice(0, 1));
     if (example === undefined) return '';
     return `The links and tags of ${count(this.notes.unread.size, 'document')} could not be read, such as ${quote(example)}.`;

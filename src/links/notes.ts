@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { Index } from '../library/feed/feed.js';
-import type { Update } from '../library/feed/update.js';
+import type { Index, Update } from '../library/feed/update.js';
 import { shouldYield, yieldToEventLoop } from '../support/async.js';
 import { fileTypeOf, isMarkdownFile } from '../text/file-types.js';
 import { readFrontMatter, readProperties } from '../text/front-matter.js';
@@ -36,8 +35,9 @@ export class Notes implements Index {
     return !fileTypeOf(id).format && hasOutline(id);
   }
 
-  async versions(): Promise<Map<string, string>> {
-    return new Map();
+  /** It starts empty and is written by one feed, so it has nothing to compare and every change is news to it. */
+  async versions(ids: readonly string[] = []): Promise<Map<string, string>> {
+    return new Map(ids.map((id) => [id, '']));
   }
 
   async apply(updates: readonly Update[]): Promise<void> {

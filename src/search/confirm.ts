@@ -83,7 +83,7 @@ export class Confirmation {
   /** Of a section's identical copies, the newest stands for them all. */
   async #confirm(proposed: RankedSection): Promise<Confirmed | undefined> {
     const ownText = await this.textOf(proposed);
-    if (!ownText) this.#feed.enqueue([proposed.id]);
+    if (!ownText) this.#feed.noteChanges([proposed.id]);
     const own = ownText && describeHit(proposed, ownText, this.#query, this.#snippetLength);
     const isMatch = own !== undefined && own.snippet.matches.length > 0;
     // Without a match in its text, it was found by its name, which its copies don't share, or by stray grams.

@@ -1,6 +1,8 @@
 import { type Document, type Library, versionKey } from '../library/library.js';
 import { DocsError } from '../support/errors.js';
 import type { DocumentText } from '../text/document-text.js';
+import { fileTypeOf } from '../text/file-types.js';
+import { earlierText } from '../text/fingerprint.js';
 import { Lines } from '../text/lines.js';
 import { isDelimited } from '../text/tables.js';
 import type { IndexedDocument, IndexedSection, RankedSection } from './keyword/messages.js';
@@ -11,7 +13,7 @@ import type { Hit } from './result.js';
 import { rowSnippet } from './row-snippet.js';
 import { snippetOf } from './snippet.js';
 
-/** The text that a section was indexed from. Nothing when its document has gone, is hidden now, or has changed. */
+/** The text that a section was indexed from. Nothing when its document has gone, is hidden now, or has changed other than by growing. */
 export async function currentText(
   library: Library,
   section: IndexedSection,
@@ -23,10 +25,14 @@ export async function currentText(
   }
   try {
     const file = await library.reader.file(section.id, 'request');
-    // The first test spares converting a version that was never indexed.
-    if (!file || !isVersionOf(file.document, section.version)) return undefined;
+    if (!file) return undefined;
+    // This spares converting a version that was never indexed.
+    if (fileTypeOf(section.id).format && !isVersionOf(file.document, section.version)) return undefined;
     const readable = await library.reader.textOf(file);
-    return readable.version === section.version ? readable : undefined;
+    if (readable.version === section.version) return readable;
+    const hasOnlyGrown =
+      !readable.isConverted && earlierText(readable.text, section.fingerprint) !== undefined;
+    return hasOnlyGrown ? readable : undefined;
   } catch (error) {
     if (error instanceof DocsError) return undefined;
     throw error;

@@ -31,6 +31,12 @@ export interface Hit {
   readonly nearCopies: readonly string[];
 }
 
+/** How many there are, and the first few of them. */
+export interface SomeDocuments {
+  readonly total: number;
+  readonly ids: readonly string[];
+}
+
 export interface SearchResult {
   readonly hits: Hit[];
   /** How many documents the search covered, and how many of those were not indexed yet. */
@@ -44,8 +50,10 @@ export interface SearchResult {
   readonly corrections: ReadonlyArray<{ readonly typed: string; readonly meant: string }>;
   /** A limit that kept the search from being whole, in words. */
   readonly limitReached: string | undefined;
-  /** How many were searched by name only, since their text could not be had, and the first few of them. */
-  readonly unread: { readonly total: number; readonly ids: readonly string[] };
+  /** Those that were searched by name only, since their text could not be had. */
+  readonly unread: SomeDocuments;
+  /** Those that keep changing, and whose latest change was not searched. */
+  readonly restless: SomeDocuments;
   /** How many scanned pages OCR has still to read. */
   readonly ocrPending: number;
 }

@@ -11,7 +11,7 @@ import { areRelated, gramsOf } from './grams.js';
 import { KeywordIndex } from './keyword/keyword-index.js';
 import type { RankRequest } from './keyword/messages.js';
 import { MAX_WORDS, parseQuery, type Query } from './query.js';
-import type { Hit, SearchRequest, SearchResult } from './result.js';
+import type { Hit, SearchRequest, SearchResult, SomeDocuments } from './result.js';
 
 export interface SearchStatus {
   readonly pending: number;
@@ -29,7 +29,7 @@ const FIRST_BUILD_WAIT_MS = 10_000;
 /** Any number of sections can hold a phrase's stems without holding the phrase, and each must be read. */
 const MAX_CONFIRM_MS = 20_000;
 const ALL_SECTIONS = 1_000_000;
-const NAMED_UNREAD = 3;
+const MAX_NAMED = 3;
 
 /** Sections past the limit can be newer versions of a hit, or move up after feedback. */
 const MIN_SECTIONS = 40;
@@ -49,7 +49,7 @@ export class Search {
     this.#library = library;
     this.#index = new KeywordIndex(library.cacheDirectory, logDetail);
     this.feed = new Feed(library, this.#index);
-    this.#index.on('reset', () => this.feed.compare());
+    this.#index.connection.on('reset', () => this.feed.compare());
   }
 
   get status(): SearchStatus {
@@ -62,7 +62,7 @@ export class Search {
       postponed,
       search,
       searchFailure: failure?.message,
-      cacheFailure: this.#index.cacheFailure,
+      cacheFailure: this.#index.connection.cacheFailure,
     };
   }
 
@@ -92,6 +92,7 @@ export class Search {
     return {
       ...found,
       corrections: pending > 0 ? [] : await this.#correct(query, found.hits, { ids, tag }),
+      restless: await this.#restlessAmong(ids),
       ocrPending: this.#library.ocr.pending,
       searched: ids?.length ?? documents.length,
       // The search itself may have found the cache corrupt, or a hit out of date.
@@ -102,6 +103,14 @@ export class Search {
   async close(): Promise<void> {
     this.feed.close();
     await this.#index.close();
+  }
+
+  async #restlessAmong(ids: readonly string[] | undefined): Promise<SomeDocuments> {
+    return this.#someOf(this.feed.restless.filter((id) => ids?.includes(id) ?? true));
+  }
+
+  async #someOf(ids: readonly string[]): Promise<SomeDocuments> {
+    return { total: ids.length, ids: await this.#library.stillServed(ids.slice(0, MAX_NAMED)) };
   }
 
   async #find(query: Query, scope: Scope, limit: number): Promise<Found> {
@@ -127,16 +136,12 @@ export class Search {
       const isSettled = confirmation.count >= limit && hasMore;
       if (isInTime && !ranking.isExhausted && !isSettled) continue;
 
-      const unread = {
-        total: ranking.unread.length,
-        ids: await this.#library.stillServed(ranking.unread.slice(0, NAMED_UNREAD)),
-      };
       return {
         hits: confirmation.hits,
         hasMore,
         isWeak: confirmation.shareFound < WEAK_SHARE,
         limitReached,
-        unread,
+        unread: await this.#someOf(ranking.unread),
       };
     }
   }

@@ -1,5 +1,5 @@
 import { clip, count, formatNumber, printable, quote } from '../support/format.js';
-import type { Hit, SearchRequest, SearchResult } from './result.js';
+import type { Hit, SearchRequest, SearchResult, SomeDocuments } from './result.js';
 
 /** What the reader knows two other means by: a tool and an argument, or a command and an option. */
 export interface Means {
@@ -75,7 +75,7 @@ export function adviceAfterHits({ query, also }: SearchRequest, result: SearchRe
 
 /** What the search did not cover, or an empty string. */
 export function caveatOf(
-  { pending, unread, limitReached, ocrPending, searched }: SearchResult,
+  { pending, unread, restless, limitReached, ocrPending, searched }: SearchResult,
   { grep }: Means,
 ): string {
   const caveats: string[] = [];
@@ -85,10 +85,13 @@ export function caveatOf(
     );
   }
   if (unread.total > 0) {
-    const others = unread.total > unread.ids.length ? ' and others' : '';
-    const named = printable(unread.ids.map(quote).join(', ')) + others;
     caveats.push(
-      `Only the names of ${count(unread.total, 'document')} were searched, being too large or unreadable: ${named}. Use ${grep} to search inside them, or to learn why it can't.`,
+      `Only the names of ${count(unread.total, 'document')} were searched, being too large or unreadable: ${namesOf(unread)}. Use ${grep} to search inside them, or to learn why it can't.`,
+    );
+  }
+  if (restless.total > 0) {
+    caveats.push(
+      `The newest text of ${count(restless.total, 'document')} was not searched, being changed too often: ${namesOf(restless)}. Use ${grep} for that.`,
     );
   }
   if (limitReached) caveats.push(`A limit was reached: ${limitReached}. Use ${grep} for every match.`);
@@ -97,6 +100,10 @@ export function caveatOf(
       `OCR has ${count(ocrPending, 'scanned page')} left to read, so their text was not searched.`,
     );
   return caveats.join(' ');
+}
+
+function namesOf({ total, ids }: SomeDocuments): string {
+  return printable(ids.map(quote).join(', ')) + (total > ids.length ? ' and others' : '');
 }
 
 function someOf(ids: readonly string[]): string {

@@ -53,13 +53,20 @@ export class TextStore {
     return new Map(Array.isArray(saved) ? saved : []);
   });
 
-  get(key: string): Promise<ConversionResult | undefined> {
-    return this.#load<ConversionResult>(key);
+  async get(key: string): Promise<ConversionResult | undefined> {
+    const inMemory = this.#memory.get(key);
+    if (inMemory) return inMemory as ConversionResult;
+    const onDisk = await this.#files?.read<ConversionResult>(key);
+    // Something newer may have been put while the file was read.
+    if (onDisk && !this.#memory.has(key)) this.#memory.set(key, onDisk);
+    return onDisk;
   }
 
-  /** `dataId` tells one language's data from another's. */
+  /** `dataId` tells one language's data from another's. Another server may have read more pages since the last call. */
   async getOcr(key: string, dataId: string): Promise<OcrPages> {
-    return (await this.#load<{ ocr: OcrPages }>(`${key}-${dataId}`))?.ocr ?? {};
+    const onDisk = await this.#files?.read<{ ocr: OcrPages }>(`${key}-${dataId}`);
+    const inMemory = this.#memory.get(`${key}-${dataId}`) as { ocr: OcrPages } | undefined;
+    return { ...onDisk?.ocr, ...inMemory?.ocr };
   }
 
   async putOcr(key: string, dataId: string, ocr: OcrPages): Promise<void> {
@@ -129,15 +136,6 @@ export class TextStore {
     if (!this.#hasUnsavedLinks) return;
     this.#hasUnsavedLinks = false;
     await this.#files?.write(LINKS_FILE, [...(await this.#links())]);
-  }
-
-  async #load<T extends Stored>(name: string): Promise<T | undefined> {
-    const inMemory = this.#memory.get(name);
-    if (inMemory) return inMemory as T;
-    const onDisk = await this.#files?.read<T>(name);
-    // Something newer may have been put while the file was read.
-    if (onDisk && !this.#memory.has(name)) this.#memory.set(name, onDisk);
-    return onDisk;
   }
 
   async #linkedKeys(): Promise<Set<string>> {

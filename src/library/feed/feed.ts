@@ -4,20 +4,17 @@ import { finishesWithin, shouldYield, yieldToEventLoop } from '../../support/asy
 import { DocsError } from '../../support/errors.js';
 import { logBug } from '../../support/log.js';
 import type { Library } from '../library.js';
-import { FeedQueue } from './queue.js';
-import { type Update, updateFor } from './update.js';
+import { FeedQueue, type Lane } from './queue.js';
+import { Turns } from './turns.js';
+import { type Index, type Update, updateFor } from './update.js';
 
-/** Anything that is built from the documents' text. */
-export interface Index {
-  /** Whether it wants to hear of a document. Without this, it hears of all. */
-  covers?(id: string): boolean;
-  /** The version that it holds of each document, by id. A postponed one has none. */
-  versions(): Promise<Map<string, string>>;
-  apply(updates: readonly Update[]): Promise<void>;
-}
-
-/** One being read, one analysed and one written. */
-const TEXT_BATCHES = 3;
+/** How many batches each lane has under way. Of the bulk, one is being read, one analysed and one written. */
+const WIDTHS = new Map<Lane, number>([
+  ['urgent', 1],
+  ['text', 3],
+  ['slow', 1],
+  ['restless', 1],
+]);
 /** The pause before postponed documents are tried again. It doubles while any remain. */
 const FIRST_RETRY_MS = 30_000;
 const MAX_RETRY_MS = 3_600_000;
@@ -30,21 +27,26 @@ export class Feed extends EventEmitter<{ idle: [] }> {
   hasCaughtUp = false;
   readonly #library: Library;
   readonly #index: Index;
-  readonly #queue = new FeedQueue((id) => this.#library.get(id)?.size);
+  readonly #turns: Turns;
+  readonly #queue = new FeedQueue(
+    (id) => this.#library.get(id)?.size,
+    () => this.#advance(),
+  );
   readonly #postponed = new Set<string>();
   readonly #waiters = new Set<() => void>();
   #retryTimer: NodeJS.Timeout | undefined;
   #retryMs = FIRST_RETRY_MS;
   /** How many tasks of each kind are under way. */
-  readonly #running = { comparisons: 0, textBatches: 0, conversions: 0 };
+  readonly #running = { comparisons: 0, urgent: 0, text: 0, slow: 0, restless: 0 };
   #isClosed = false;
 
   constructor(library: Library, index: Index) {
     super();
     this.#library = library;
     this.#index = index;
-    library.on('change', (changes) => this.enqueue(changedDocuments(changes).map(({ id }) => id)));
-    library.on('text', (ids) => this.enqueue(ids));
+    this.#turns = new Turns(library, index);
+    library.on('change', (changes) => this.noteChanges(changedDocuments(changes).map(({ id }) => id)));
+    library.on('text', (ids) => this.#enqueue(ids));
     this.compare();
   }
 
@@ -60,8 +62,15 @@ export class Feed extends EventEmitter<{ idle: [] }> {
     return this.#postponed.size;
   }
 
+  /** The documents that keep changing, and whose latest change has to wait. They are not pending. */
+  get restless(): string[] {
+    return this.#queue.restless;
+  }
+
   /** Waits until all documents, or those in `ids`, are indexed, but no longer than `ms`. */
   async waitFor(ids: readonly string[] | undefined, ms: number): Promise<void> {
+    this.#queue.wakeQuickOnes();
+    this.#advance();
     if (this.pending(ids) === 0) return;
     let check = (): void => {};
     const done = new Promise<void>((resolve) => {
@@ -76,9 +85,9 @@ export class Feed extends EventEmitter<{ idle: [] }> {
     this.#waiters.delete(check);
   }
 
-  enqueue(ids: readonly string[]): void {
+  noteChanges(ids: readonly string[]): void {
     if (this.failure) return;
-    for (const id of ids) this.#add(id);
+    for (const id of ids) if (this.#covers(id)) this.#queue.addChanged(id);
     this.#queue.hurry(ids);
     this.#advance();
   }
@@ -91,7 +100,8 @@ export class Feed extends EventEmitter<{ idle: [] }> {
       const indexed = await this.#index.versions();
       for (const document of await this.#library.listCached()) {
         // A scan's version never equals its file's, so each start looks at what OCR has left to do there.
-        if (indexed.get(document.id) !== versionKey(document)) this.#add(document.id);
+        const differs = indexed.get(document.id) !== versionKey(document);
+        if (differs && this.#covers(document.id)) this.#queue.add(document.id);
         indexed.delete(document.id);
         if (shouldYield()) await yieldToEventLoop();
       }
@@ -102,35 +112,49 @@ export class Feed extends EventEmitter<{ idle: [] }> {
   close(): void {
     this.#isClosed = true;
     clearTimeout(this.#retryTimer);
+    this.#queue.close();
+    this.#turns.close();
     this.#advance();
   }
 
-  #add(id: string): void {
-    if (this.#index.covers?.(id) ?? true) this.#queue.add(id);
+  #covers(id: string): boolean {
+    return this.#index.covers?.(id) ?? true;
   }
 
-  /** Starts what can be started: batches of text, and one conversion at a time once the text is done. */
+  #enqueue(ids: readonly string[]): void {
+    if (this.failure) return;
+    for (const id of ids) if (this.#covers(id)) this.#queue.add(id);
+    this.#queue.hurry(ids);
+    this.#advance();
+  }
+
+  /** Starts what can be started. */
   #advance(): void {
     for (const check of this.#waiters) check();
     if (this.#isClosed || this.failure || this.#running.comparisons > 0) return;
-    while (this.#running.textBatches < TEXT_BATCHES) {
-      const batch = this.#queue.takeText();
-      if (batch.length === 0) break;
-      this.#run('textBatches', () => this.#write(batch));
+    for (const [lane, width] of WIDTHS) {
+      while (this.#running[lane] < width) {
+        const batch = this.#queue.take(lane);
+        if (batch.length === 0) break;
+        this.#run(lane, () => this.#finishBatch(lane, batch));
+      }
     }
-    if (this.#running.conversions > 0) return;
-    const batch = this.#queue.takeConversion(this.#running.textBatches > 0);
-    if (batch.length > 0) this.#run('conversions', () => this.#write(batch));
   }
 
-  async #write(ids: readonly string[]): Promise<void> {
-    const updates = await Promise.all(ids.map((id) => this.#updateFor(id)));
-    await this.#index.apply(updates);
-    for (const { id, entry } of updates) {
+  async #finishBatch(lane: Lane, ids: readonly string[]): Promise<void> {
+    let postponed: string[] = [];
+    await this.#turns.share(lane, ids, async (missing) => {
+      const started = performance.now();
+      const updates = await Promise.all(missing.map((id) => this.#updateFor(id)));
+      await this.#index.apply(updates);
+      this.#queue.charge(missing, performance.now() - started);
+      postponed = updates.filter(({ entry }) => entry?.isPostponed).map(({ id }) => id);
+    });
+    for (const id of ids) {
       this.#queue.finish(id);
-      if (entry?.isPostponed) this.#postponed.add(id);
-      else this.#postponed.delete(id);
+      this.#postponed.delete(id);
     }
+    for (const id of postponed) this.#postponed.add(id);
     if (this.#postponed.size === 0) this.#retryMs = FIRST_RETRY_MS;
     else this.#retryTimer ??= setTimeout(() => this.#retryPostponed(), this.#retryMs).unref();
   }
@@ -143,10 +167,10 @@ export class Feed extends EventEmitter<{ idle: [] }> {
   #retryPostponed(): void {
     this.#retryTimer = undefined;
     this.#retryMs = Math.min(MAX_RETRY_MS, 2 * this.#retryMs);
-    this.enqueue([...this.#postponed]);
+    this.#enqueue([...this.#postponed]);
   }
 
-  #run(kind: 'comparisons' | 'textBatches' | 'conversions', work: () => Promise<void>): void {
+  #run(kind: 'comparisons' | Lane, work: () => Promise<void>): void {
     this.#running[kind]++;
     void work()
       .catch((error: unknown) => this.#fail(error))

@@ -1,10 +1,18 @@
 import { fileTypeOf } from '../../text/file-types.js';
+import { Rests } from './rests.js';
+import { BATCH_BYTES } from './update.js';
 
-// A search waits for the batch being written, so batches stay small.
+/**
+ * Lanes run side by side, so that none holds up another. `urgent` is for small edits, `text` for the bulk, `slow` for
+ * conversions and large edits, and `restless` for documents that keep changing, which nobody waits for.
+ */
+export type Lane = 'urgent' | 'text' | 'slow' | 'restless';
+
 const BATCH_DOCUMENTS = 200;
-const BATCH_BYTES = 400_000;
 /** Up to this many documents at once are taken for someone's edit or search, and jump the queue. */
 const MAX_URGENT = 100;
+/** How many changes in quick succession are indexed at once, before a document has to rest. */
+const FREE_CHANGES = { small: 3, large: 1 };
 
 const needsConversion = (id: string): boolean => fileTypeOf(id).format !== undefined;
 
@@ -15,26 +23,53 @@ export class FeedQueue {
   readonly #text = new Set<string>();
   readonly #slow = new Set<string>();
   readonly #underway = new Set<string>();
+  readonly #rests: Rests;
+  readonly #rested = new Set<string>();
+  readonly #restlessUnderway = new Set<string>();
+  readonly #changedUnderway = new Set<string>();
 
-  /** `sizeOf` gives nothing for a document that has gone. */
-  constructor(sizeOf: (id: string) => number | undefined) {
+  /** `sizeOf` gives nothing for a document that has gone. `onRested` is called when there is more to take. */
+  constructor(sizeOf: (id: string) => number | undefined, onRested: () => void) {
     this.#sizeOf = sizeOf;
+    this.#rests = new Rests((id) => {
+      this.#rested.add(id);
+      onRested();
+    });
   }
 
-  /** How many documents, of all or of `ids`, are waiting or under way. */
+  /** How many documents, of all or of `ids`, are waiting or under way. The restless don't count. */
   count(ids?: readonly string[]): number {
     const sets = [this.#urgent, this.#text, this.#slow, this.#underway];
     if (ids) return ids.filter((id) => sets.some((set) => set.has(id))).length;
     return sets.reduce((sum, set) => sum + set.size, 0);
   }
 
+  /** The documents that keep changing, and whose latest change is not indexed yet. */
+  get restless(): string[] {
+    return [...this.#rests.ids, ...this.#rested, ...this.#restlessUnderway];
+  }
+
   add(id: string): void {
+    this.#rests.cancel(id);
+    this.#rested.delete(id);
     if (this.#urgent.has(id)) return;
     const isSlow = needsConversion(id) && this.#sizeOf(id) !== undefined;
     const [right, wrong] = isSlow ? [this.#slow, this.#text] : [this.#text, this.#slow];
     right.add(id);
     // Taking out a PDF that has gone is quick, so its id may already wait in the other queue.
     wrong.delete(id);
+  }
+
+  /** Like `add`, but a document that keeps changing rests first. */
+  addChanged(id: string): void {
+    const size = this.#sizeOf(id);
+    const isWaiting = [this.#urgent, this.#text, this.#slow].some((queue) => queue.has(id));
+    if (size === undefined || isWaiting) return this.add(id);
+    if (this.#rested.has(id)) return;
+    // How long it must rest is known only when its turn is over.
+    if (this.#isUnderway(id)) return void this.#changedUnderway.add(id);
+    const freeChanges = size > BATCH_BYTES ? FREE_CHANGES.large : FREE_CHANGES.small;
+    if (!this.#rests.begin(id, freeChanges)) this.add(id);
   }
 
   hurry(ids: readonly string[]): void {
@@ -45,29 +80,60 @@ export class FeedQueue {
     }
   }
 
-  takeText(): string[] {
-    const urgent = this.#take(this.#urgent, BATCH_DOCUMENTS, (id) => !needsConversion(id));
-    return urgent.length > 0 ? urgent : this.#take(this.#text, BATCH_DOCUMENTS);
+  /** A small text takes so little time that someone who searches is better served by waiting for it. */
+  wakeQuickOnes(): void {
+    const quick = this.restless.filter((id) => this.#isQuick(id));
+    for (const id of quick) this.add(id);
+    this.hurry(quick);
   }
 
-  takeConversion(onlyUrgent: boolean): string[] {
-    const urgent = this.#take(this.#urgent, 1, needsConversion);
-    return urgent.length > 0 || onlyUrgent ? urgent : this.#take(this.#slow, 1);
+  take(lane: Lane): string[] {
+    if (lane === 'urgent') return this.#take(this.#urgent, BATCH_DOCUMENTS, (id) => this.#isQuick(id));
+    if (lane === 'text') return this.#take(this.#text, BATCH_DOCUMENTS);
+    if (lane === 'restless') return this.#take(this.#rested, 1);
+    const urgent = this.#take(this.#urgent, 1, (id) => !this.#isQuick(id));
+    // Text comes first, since it brings far more for its time.
+    return urgent.length > 0 || this.#text.size > 0 ? urgent : this.#take(this.#slow, 1);
+  }
+
+  /** Shares the time that a batch took among its documents, by size. */
+  charge(ids: readonly string[], costMs: number): void {
+    const weightOf = (id: string): number => 1 + (this.#sizeOf(id) ?? 0);
+    const total = ids.reduce((sum, id) => sum + weightOf(id), 0);
+    for (const id of ids) this.#rests.charge(id, (costMs * weightOf(id)) / total);
   }
 
   finish(id: string): void {
     this.#underway.delete(id);
+    this.#restlessUnderway.delete(id);
+    if (!this.#changedUnderway.delete(id)) return;
+    this.addChanged(id);
+    this.hurry([id]);
+  }
+
+  close(): void {
+    this.#rests.close();
+  }
+
+  #isQuick(id: string): boolean {
+    const size = this.#sizeOf(id);
+    return size === undefined || (size <= BATCH_BYTES && !needsConversion(id));
+  }
+
+  #isUnderway(id: string): boolean {
+    return this.#underway.has(id) || this.#restlessUnderway.has(id);
   }
 
   #take(queue: Set<string>, most: number, fits: (id: string) => boolean = () => true): string[] {
+    const underway = queue === this.#rested ? this.#restlessUnderway : this.#underway;
     const batch: string[] = [];
     let bytes = 0;
     for (const id of queue) {
       if (batch.length === most || bytes >= BATCH_BYTES) break;
       // An older version still being written must not land after this one.
-      if (this.#underway.has(id) || !fits(id)) continue;
+      if (this.#isUnderway(id) || !fits(id)) continue;
       queue.delete(id);
-      this.#underway.add(id);
+      underway.add(id);
       batch.push(id);
       bytes += this.#sizeOf(id) ?? 0;
     }

@@ -5,6 +5,17 @@ import type { DocumentText } from '../../text/document-text.js';
 import { fileTypeOf } from '../../text/file-types.js';
 import type { Reader } from '../reader.js';
 
+/** Anything that is built from the documents' text. */
+export interface Index {
+  /** Set while other servers may be writing the same index, in this cache directory. */
+  readonly sharedDirectory?: string | undefined;
+  /** Whether it wants to hear of a document. Without this, it hears of all. */
+  covers?(id: string): boolean;
+  /** The version that it holds of each document, or of each of `ids`. A postponed one has none. */
+  versions(ids?: readonly string[]): Promise<Map<string, string>>;
+  apply(updates: readonly Update[]): Promise<void>;
+}
+
 /** What an index is told of a document. Without an entry, the document is to be taken out. */
 export interface Update {
   readonly id: string;
@@ -22,7 +33,9 @@ export interface Entry {
   readonly isPostponed: boolean;
 }
 
-/** A larger text file is known by its name only: indexing it would hold up every search for seconds. */
+/** A search waits for the batch being written, so batches stay small. */
+export const BATCH_BYTES = 400_000;
+/** A larger text file is known by its name only: every hit in it would cost a read of it all. */
 const MAX_INDEXED_BYTES = 16 * MIB;
 const TRANSIENT_PROBLEMS: readonly Problem[] = ['timeout', 'unavailable', 'unreadable'];
 

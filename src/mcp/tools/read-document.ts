@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { ReadableText } from '../../library/reader.js';
@@ -6,6 +5,7 @@ import { lazy } from '../../support/async.js';
 import { badRequest, DocsError } from '../../support/errors.js';
 import { characterBoundary, clip, quote } from '../../support/format.js';
 import { findSpan, isWhole, type Part, type Span } from '../../text/find-span.js';
+import { earlierText, fingerprintOf } from '../../text/fingerprint.js';
 import { isViewableImage } from '../../text/images.js';
 import { countUpTo } from '../../text/lines.js';
 import { outlineOf } from '../../text/outline.js';
@@ -138,21 +138,19 @@ async function imagesOfScans(
   return blocks;
 }
 
+/** The cursor knows the text, not the file's version, so it holds on another replica, after a touch and as a log grows. */
 function resume(cursor: string, text: string): Span {
   const [start, end, fingerprint] = decodeCursor(cursor, ['number', 'number', 'string']);
-  if (fingerprint !== fingerprintOf(text)) {
+  const earlier = earlierText(text, fingerprint);
+  if (earlier === undefined) {
     throw new DocsError(
       'bad-request',
       'The document has changed since this cursor was made. Call read_document again without the cursor.',
     );
   }
-  if (!(Number.isInteger(start) && start >= 0 && start < end && end <= text.length)) throw invalidCursor();
-  return { start, end };
-}
-
-/** Of the text, not the file's version, so that it holds on another replica and after a mere touch. */
-function fingerprintOf(text: string): string {
-  return createHash('sha1').update(text).digest('base64url').slice(0, 8);
+  if (!(Number.isInteger(start) && start >= 0 && start < end && end <= earlier.length)) throw invalidCursor();
+  // A read that was to reach the end takes in what has been added since.
+  return { start, end: end === earlier.length ? text.length : end };
 }
 
 /** At the end of a line, unless that would waste half of the room. */

@@ -14,8 +14,8 @@ const FTS = `fts5(terms, content='', contentless_delete=1, tokenize="ascii token
 
 const SCHEMA = `
   CREATE TABLE documents (
-    key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, version TEXT, title TEXT, length INTEGER, tags TEXT,
-    postponed INTEGER, unread INTEGER);
+    key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, version TEXT, fingerprint TEXT, title TEXT,
+    length INTEGER, tags TEXT, postponed INTEGER, unread INTEGER);
   CREATE INDEX unread_documents ON documents (id) WHERE unread;
   CREATE TABLE sections (key INTEGER PRIMARY KEY, hash INTEGER, location TEXT);
   CREATE INDEX sections_by_hash ON sections (hash);
@@ -46,14 +46,16 @@ export class IndexDatabase {
   readonly #frequencies = new Map<string, number>();
   #dataVersion: number | undefined;
 
-  constructor(path: string) {
+  constructor(path: string, mustWrite = false) {
     this.#connection = new Database(path);
     try {
+      // Waiting for a lock blocks this thread, and with it searches and the exit, so the main thread tries again instead.
+      this.#connection.exec('PRAGMA busy_timeout = 25');
       // Losing the last writes to a power cut is fine: they are made again.
       this.#connection.exec(
-        'PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000',
+        'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000',
       );
-      if (this.#format() === 0) this.write(() => this.#createTables());
+      if (mustWrite || this.#format() === 0) this.write(() => this.#createTables());
       if (this.#format() !== INDEX_FORMAT) throw new Error('the cache has another format');
     } catch (error) {
       this.close();
@@ -83,16 +85,20 @@ export class IndexDatabase {
     return this.#count('', 'SELECT total(length) FROM documents');
   }
 
-  write(work: () => unknown): void {
+  /** Changes when another server writes. */
+  get dataVersion(): number | undefined {
+    return this.rows<[number]>('SELECT data_version FROM pragma_data_version')[0]?.[0];
+  }
+
+  write<T>(work: () => T): T {
     this.#frequencies.clear();
-    this.#transaction('BEGIN IMMEDIATE', work);
+    return this.#transaction('BEGIN IMMEDIATE', work);
   }
 
   /** Several queries over one state of the index, whatever other servers write meanwhile. */
   read<T>(work: () => T): T {
     return this.#transaction('BEGIN', () => {
-      // This number changes when another server writes.
-      const [[dataVersion] = []] = this.rows<[number]>('SELECT data_version FROM pragma_data_version');
+      const { dataVersion } = this;
       if (dataVersion !== this.#dataVersion) this.#frequencies.clear();
       this.#dataVersion = dataVersion;
       return work();

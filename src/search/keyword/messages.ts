@@ -1,10 +1,11 @@
 // What passes between the main thread and the index's two worker threads.
+import type { Update } from '../../library/feed/update.js';
 import { CONVERTER_VERSION } from '../../text/formats/table.js';
 import type { Query } from '../query.js';
 import type { SectionLocation } from './section-location.js';
 
 /** Raise it when the schema, the analyser or the splitting changes: old caches are then rebuilt. */
-const SCHEMA_VERSION = 4;
+const SCHEMA_VERSION = 5;
 export const INDEX_FORMAT = SCHEMA_VERSION * 1000 + CONVERTER_VERSION;
 
 /** JSON arrays with an item for each section, which SQLite unpacks itself. */
@@ -17,17 +18,31 @@ export interface PackedSections {
   readonly seams: string;
 }
 
-/** An update with its text analysed, ready to be written. */
+/** What the index holds of a document. */
+export interface Stored extends IndexedDocument {
+  /** In sections. A large document is written in parts, and has no version until the last is there. */
+  readonly length: number;
+}
+
+export interface AnalysisJob {
+  readonly updates: readonly Update[];
+  readonly stored: readonly Stored[];
+}
+
+/** An update, or a part of a large one, with its text analysed and ready to be written. */
 export interface Prepared {
   readonly id: string;
   readonly entry?: {
     readonly version: string;
+    readonly fingerprint: string;
     readonly isPostponed: boolean;
     readonly isUnread: boolean;
     readonly title: string;
-    /** In sections. */
-    readonly length: number;
     readonly tags: readonly string[];
+    /** The stored sections that come before these: how many, and the fingerprint of the text that they are from. */
+    readonly kept: { readonly length: number; readonly fingerprint: string };
+    /** In sections, the kept ones included. */
+    readonly length: number;
     readonly sections: PackedSections;
   };
 }
@@ -47,6 +62,8 @@ export interface RankRequest {
 export interface IndexedDocument {
   readonly id: string;
   readonly version: string;
+  /** Of the text that was indexed. */
+  readonly fingerprint: string;
 }
 
 export interface IndexedSection extends IndexedDocument {

@@ -48,8 +48,8 @@ function copiesOf(
   tag: string | undefined,
   allowed: ReadonlySet<string> | undefined,
 ): IndexedSection[] {
-  const holders = database.rows<[string, string, string]>(
-    `SELECT id, version, location
+  const holders = database.rows<[string, string, string, string]>(
+    `SELECT id, version, fingerprint, location
     FROM sections CROSS JOIN documents ON documents.key = sections.key >> ${SECTION_BITS}
     WHERE hash = ?1 AND ${HAS_TAG} AND documents.key != ?3 LIMIT ?4`,
     hash,
@@ -63,5 +63,10 @@ function copiesOf(
   );
   return [...byId.values()]
     .slice(-MAX_COPIES)
-    .map(([id, version, location]) => ({ id, version, location: unpackLocation(location) }));
+    .map(([id, version, fingerprint, location]) => ({
+      id,
+      version,
+      fingerprint,
+      location: unpackLocation(location),
+    }));
 }

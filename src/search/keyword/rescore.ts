@@ -8,7 +8,15 @@ import { titleTest } from './title-fit.js';
 
 export type ScoredSection = Omit<RankedSection, 'copies'> & { readonly hash: number };
 
-type Row = [id: string, version: string, title: string, sections: number, hash: number, location: string];
+type Row = [
+  id: string,
+  version: string,
+  fingerprint: string,
+  title: string,
+  sections: number,
+  hash: number,
+  location: string,
+];
 
 /** BM25 favours stubs such as "See also", so longer sections get a little back. */
 const LENGTH_BONUS = 0.2;
@@ -27,21 +35,20 @@ const HEADING_SHARE = 0.8;
 /** Orders a batch by what is known of each section's document too: its title, its size and its other matches. */
 export function rescore(database: IndexDatabase, query: Query, batch: readonly Candidate[]): ScoredSection[] {
   const [[json] = []] = database.rows<[string]>(
-    `SELECT json_group_array(json_array(wanted.key, documents.id, version, title, length, hash, location))
+    `SELECT json_group_array(json_array(wanted.key, documents.id, version, fingerprint, title, length, hash, location))
     FROM json_each(?) AS wanted CROSS JOIN sections ON sections.key = wanted.value
       CROSS JOIN documents ON documents.key = wanted.value >> ${SECTION_BITS}`,
     JSON.stringify(batch.map(({ key }) => key)),
   );
   const documents = new Map<number, { title: string; size: number; sections: ScoredSection[] }>();
-  for (const [position, id, version, title, size, hash, packed] of JSON.parse(json ?? '[]') as Array<
-    [number, ...Row]
-  >) {
+  const rows = JSON.parse(json ?? '[]') as Array<[number, ...Row]>;
+  for (const [position, id, version, fingerprint, title, size, hash, packed] of rows) {
     const candidate = batch[position] as Candidate;
     const location = unpackLocation(packed);
     const score =
       candidate.score * (1 + LENGTH_BONUS * Math.log(1 + (location.end - location.bodyStart) / USUAL_LENGTH));
     const document = documents.get(documentKeyOf(candidate.key)) ?? { title, size, sections: [] };
-    document.sections.push({ ...candidate, score, id, version, hash, location });
+    document.sections.push({ ...candidate, score, id, version, fingerprint, hash, location });
     documents.set(documentKeyOf(candidate.key), document);
   }
 

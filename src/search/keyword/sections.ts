@@ -1,24 +1,16 @@
-import { hash } from 'node:crypto';
 import { characterBoundary } from '../../support/format.js';
 import type { DocumentText } from '../../text/document-text.js';
+import type { FrontMatter } from '../../text/front-matter.js';
 import { countUpTo } from '../../text/lines.js';
 import { type Heading, type Outline, outlineOf } from '../../text/outline.js';
-import { tagsOf } from '../../text/tags.js';
-import { termsOf } from '../analyse.js';
-import { gramsOfText, isEnglish } from '../grams.js';
-import { searchable } from '../markup.js';
-import { packLocation, SEAM_LENGTH } from './section-location.js';
+import type { SectionLocation } from './section-location.js';
 
 export interface Section {
-  /** A `SectionLocation`, packed. */
-  readonly location: string;
-  /** Equal for sections that differ in line ends at most. */
-  readonly hash: number;
-  readonly bodyTerms: string;
-  readonly headTerms: string;
-  readonly grams: string | null;
-  /** Where a long section was cut: the terms on both sides, so that a phrase across the cut is found. */
-  readonly seamTerms: string | null;
+  readonly location: SectionLocation;
+  /** Its title and headings, and for the first section the document's path. */
+  readonly head: string;
+  /** Whether it ends only because it would have been too long. */
+  readonly isCut: boolean;
 }
 
 /** Short enough for a hit to be read in one call by any host. */
@@ -29,43 +21,32 @@ export function splitDocument(
   id: string,
   { text, pageStarts }: DocumentText,
   isConverted: boolean,
-): { title: string; tags: readonly string[]; sections: Section[] } {
+): { title: string; frontMatter: FrontMatter; sections: Section[] } {
   const outline = outlineOf(id, text, isConverted);
   const { title, frontMatter, headings, lines } = outline;
   const headingStarts = headings.map((heading) => heading.start);
   const natural = new Set(naturalStarts(text, outline, pageStarts ?? []));
   const starts = withCuts(text, [...natural]);
 
-  const isInEnglish = isEnglish(text);
-
   const sections = starts.map((start, index): Section => {
     const end = starts[index + 1] ?? text.length;
-    const bodyStart = Math.min(Math.max(start, frontMatter.end), end);
     const trail = headings[countUpTo(headingStarts, end - 1) - 1]?.trail ?? [];
     const addsTitle = title !== undefined && frontMatter.title !== undefined && trail[0] !== title;
     const titled = addsTitle ? [title, ...trail] : trail;
-    const isCut = end < text.length && !natural.has(end);
-    const path = index === 0 ? id : '';
-    const body = searchable(id, text.slice(start, end));
-    const head = `${titled.join('\n')}\n${path}`;
-    const content = text.slice(start, end).trim().replaceAll('\r', '');
     return {
-      location: packLocation({
+      location: {
         start,
         end,
-        bodyStart,
+        bodyStart: Math.min(Math.max(start, frontMatter.end), end),
         lines: lines.covering(start, end),
         page: pageStarts && countUpTo(pageStarts, start),
         trail: trail.length > 0 ? trail : titled,
-      }),
-      hash: Number.parseInt(hash('sha1', content || `\0${id}\0${index}`).slice(0, 12), 16),
-      bodyTerms: termsOf(body),
-      headTerms: termsOf(head),
-      grams: gramsOfText(`${head}\n${body}`, isInEnglish).join(' ') || null,
-      seamTerms: isCut ? termsOf(searchable(id, text.slice(end - SEAM_LENGTH, end + SEAM_LENGTH))) : null,
+      },
+      head: `${titled.join('\n')}\n${index === 0 ? id : ''}`,
+      isCut: end < text.length && !natural.has(end),
     };
   });
-  return { title: title ?? '', tags: tagsOf(id, text, frontMatter), sections };
+  return { title: title ?? '', frontMatter, sections };
 }
 
 /** At every page, and at every heading that follows some text. */

@@ -1,22 +1,26 @@
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { claimCache } from '../../library/cache-directory.js';
 import { errorMessage } from '../../support/errors.js';
 import { IndexDatabase } from './database.js';
 import { type FeedbackRequest, likeness } from './feedback.js';
-import type { Prepared, Ranking, RankRequest } from './messages.js';
+import type { Prepared, Ranking, RankRequest, Stored } from './messages.js';
 import { rank } from './rank.js';
 import { nearWords } from './spelling.js';
-import { applyUpdates, listIndexed } from './store.js';
+import { applyUpdates, findStored, listIndexed } from './store.js';
 
 export interface Opening {
   /** Without one, the index lives in memory. */
-  readonly directory?: string;
+  readonly directory?: string | undefined;
   /** Whether to delete the index that is there, and start again. */
   readonly startOver?: boolean;
+  /** Whether to fail, and keep what is open, unless it can be written now. */
+  readonly mustWrite?: boolean;
 }
 
 let database: IndexDatabase | undefined;
+/** Tells the file that was last opened from one that has replaced it. */
+let openedFile: string | undefined;
 
 /** libsql's errors only pose as errors, and would lose their message on the way to the main thread. */
 function withRealErrors<T>(work: () => T): T {
@@ -33,22 +37,49 @@ function withDatabase<T>(work: (opened: IndexDatabase) => T): T {
   return withRealErrors(() => work(opened));
 }
 
-export function open({ directory, startOver }: Opening): void {
-  database?.close();
-  database = undefined;
+export function open({ directory, startOver, mustWrite }: Opening): void {
   const path = directory ? join(directory, 'index.db') : ':memory:';
   if (directory) claimCache(directory);
-  if (directory && startOver)
-    for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true, recursive: true });
-  database = withRealErrors(() => new IndexDatabase(path));
+  if (startOver) discard(path);
+  openedFile = identityOf(path);
+  const opened = withRealErrors(() => new IndexDatabase(path, mustWrite));
+  openedFile = identityOf(path);
+  close();
+  database = opened;
+}
+
+export function close(): void {
+  const closing = database;
+  database = undefined;
+  withRealErrors(() => closing?.close());
+}
+
+function discard(path: string): void {
+  // Another server may have found the same damage, and begun a new index already.
+  const isReplaced = identityOf(path) !== openedFile;
+  close();
+  if (!isReplaced) for (const suffix of ['-wal', '-shm', '']) rmSync(path + suffix, { force: true });
+}
+
+function identityOf(path: string): string | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats && `${stats.ino}:${stats.birthtimeMs}`;
+}
+
+export function dataVersion(): number | undefined {
+  return withDatabase((index) => index.dataVersion);
+}
+
+export function find(ids: readonly string[]): Stored[] {
+  return withDatabase((index) => findStored(index, ids));
 }
 
 export function list(after: number): ReturnType<typeof listIndexed> {
   return withDatabase((index) => listIndexed(index, after));
 }
 
-export function update(updates: readonly Prepared[]): void {
-  withDatabase((index) => applyUpdates(index, updates));
+export function update(updates: readonly Prepared[]): boolean {
+  return withDatabase((index) => applyUpdates(index, updates));
 }
 
 export function search(request: RankRequest): Ranking {
