@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { setPatience } from '../test/support/session.ts';
 import { check } from './check.js';
 import { copies, filesIn, generateCorpus } from './corpus.js';
+import { daily } from './daily.js';
 import { formats } from './formats.js';
 import { freshness } from './freshness.js';
 import { grep } from './grep.js';
@@ -14,7 +15,7 @@ import { peer } from './peer.js';
 import { relevance } from './relevance.js';
 import { index, search } from './search.js';
 
-const SUITES = { peer, freshness, search, index, relevance, grep, formats, check, http };
+const SUITES = { peer, freshness, daily, search, index, relevance, grep, formats, check, http };
 const MAX_MINUTES = 30;
 
 const { values, positionals } = parseArgs({

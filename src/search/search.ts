@@ -16,12 +16,13 @@ import type { Hit, SearchRequest, SearchResult, SomeDocuments } from './result.j
 export interface SearchStatus {
   readonly pending: number;
   readonly postponed: number;
+  readonly restless: number;
   readonly search: 'off' | 'indexing' | 'ready' | 'unavailable';
   readonly searchFailure?: string | undefined;
   readonly cacheFailure?: string | undefined;
 }
 
-export const SEARCH_OFF: SearchStatus = { pending: 0, postponed: 0, search: 'off' };
+export const SEARCH_OFF: SearchStatus = { pending: 0, postponed: 0, restless: 0, search: 'off' };
 
 const MAX_QUERY_LENGTH = 4000;
 const INDEX_WAIT_MS = 2000;
@@ -60,6 +61,7 @@ export class Search {
     return {
       pending,
       postponed,
+      restless: this.feed.restless.length,
       search,
       searchFailure: failure?.message,
       cacheFailure: this.#index.connection.cacheFailure,

@@ -9,6 +9,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { cached, found, many } from '../support/cache.js';
 import { docx } from '../support/documents.js';
 import { IS_POSIX, makeFolder, move, numbered, remove, write } from '../support/folders.js';
 import {
@@ -21,27 +22,6 @@ import {
 } from '../support/serve.js';
 
 const serveFiles = (files, options) => serveWithOptions(files, { search: true, ...options });
-const found = async (session, query) => (await session.search(query)).ids.sort();
-const many = (count) =>
-  numbered(
-    count,
-    (n) => `${n % 10}/${n}.md`,
-    (n) => `word${n} ${`filler${n % 97} `.repeat(200)}`,
-  );
-
-/** A folder, and servers on it that share one cache. */
-function cached(files) {
-  const [folder, home] = [makeFolder(files), makeFolder()];
-  const env = { XDG_CACHE_HOME: home };
-  const caches = () => readdirSync(join(home, 'docs-mcp')).map((name) => join(home, 'docs-mcp', name));
-  return {
-    folder,
-    home,
-    env,
-    caches,
-    start: (args = [], options = {}) => serve([folder, ...args], { env, search: true, ...options }),
-  };
-}
 
 test('the index follows edits, renames, deletions and ignore files', async () => {
   const session = await (
@@ -202,9 +182,12 @@ describe('the cache', () => {
   });
 
   test.runIf(IS_POSIX)('a full disk ends in an index in memory', async () => {
-    const session = await (await cached(many(600)).start([], { launch: withLimit('-f 200') })).settled();
+    const session = await (
+      await cached(many(600)).start(['--verbose'], { launch: withLimit('-f 200') })
+    ).settled();
     expect(await found(session, 'word599')).toEqual(['9/599.md']);
-    expect(session.stderr.text).toContain('kept in memory');
+    expect(session.stderr.text).toMatch(/\((disk I\/O error|.*full)\), so the index is kept in memory/);
+    expect(session.stderr.text).not.toContain('rebuilding');
   });
 
   test('a home that cannot be written to ends in an index in memory', async () => {

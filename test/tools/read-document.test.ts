@@ -111,6 +111,15 @@ test('a long document comes as its beginning, an outline and a cursor', async ()
   });
 });
 
+test('a cursor survives an append, and leads on to the new end', async () => {
+  const log = 'a line of the log\n'.repeat(60);
+  const session = await serveFiles({ 'a.log': log }, { args: ['--max-chars', '1000'] });
+  const first = await session.tool('read_document', { doc_id: 'a.log' });
+  write(session.folder, { 'a.log': `${log}the newest line\n` });
+  const rest = await session.tool('read_document', { doc_id: 'a.log', cursor: cursorOf(first) });
+  expect(first.content[0].text + rest.text).toBe(`${log}the newest line\n`);
+});
+
 test('parts of any text rejoin exactly, and none exceeds --max-chars', async () => {
   const session = await serveFiles({}, { args: ['--max-chars', '300', '--no-watch'] });
   const piece = fc.constantFrom(

@@ -61,12 +61,10 @@ function copiesOf(
   const byId = new Map(
     holders.filter(([id]) => allowed?.has(id) ?? true).map((holder) => [holder[0], holder]),
   );
-  return [...byId.values()]
-    .slice(-MAX_COPIES)
-    .map(([id, version, fingerprint, location]) => ({
-      id,
-      version,
-      fingerprint,
-      location: unpackLocation(location),
-    }));
+  return [...byId.values()].slice(-MAX_COPIES).map(([id, version, fingerprint, location]) => ({
+    id,
+    version,
+    fingerprint,
+    location: unpackLocation(location),
+  }));
 }

@@ -1,0 +1,107 @@
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'libsql';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Reader } from '../../src/library/reader.js';
+import { Converter } from '../../src/text/convert/converter.js';
+import { cached, found, many } from '../support/cache.js';
+import { docx, pdf } from '../support/documents.js';
+import { IS_POSIX, makeFolder, move, write } from '../support/folders.js';
+import { openParts } from '../support/parts.js';
+import { join as connect, serveHttp, withStuckConversions } from '../support/serve.js';
+
+/** Servers in this process, on one folder and one cache. */
+async function openSeveral(count, files) {
+  vi.stubEnv('XDG_CACHE_HOME', makeFolder());
+  onTestFinished(() => void vi.unstubAllEnvs().restoreAllMocks());
+  const options = { folders: [makeFolder(files)], cache: true };
+  const all = await Promise.all(Array.from({ length: count }, () => openParts({}, options)));
+  return { all, folder: options.folders[0] };
+}
+
+const idsFor = async ({ search }, query) => (await search.run({ query, limit: 8 })).hits.map(({ id }) => id);
+const indexed = (all) => Promise.all(all.map(({ search }) => search.feed.waitFor(undefined, 45_000)));
+
+test('servers on one cache read and convert each document once, and a rename converts nothing', async () => {
+  const reads = vi.spyOn(Reader.prototype, 'textOf');
+  const conversions = vi.spyOn(Converter.prototype, 'run');
+  const { all, folder } = await openSeveral(3, { ...many(450), 'in/a.docx': docx('marigold') });
+  await Promise.all(all.map(({ library }) => library.scanned()));
+  await indexed(all);
+  expect(reads).toHaveBeenCalledTimes(451);
+
+  move(folder, 'in', 'out');
+  await Promise.all(all.map(({ library }) => library.list()));
+  await indexed(all);
+  for (const parts of all)
+    expect((await idsFor(parts, 'marigold word449')).sort()).toEqual(['9/449.md', 'out/a.docx']);
+  expect(conversions).toHaveBeenCalledTimes(1);
+});
+
+test('servers on one cache read each scanned page once', async () => {
+  const pages = [];
+  // oxlint-disable-next-line typescript/unbound-method -- It is called with its `this`.
+  const { run } = Converter.prototype;
+  vi.spyOn(Converter.prototype, 'run').mockImplementation(async function (task, job) {
+    if (task !== 'recognise') return run.call(this, task, job);
+    pages.push(job.page);
+    return { text: `marigold${job.page}` };
+  });
+  const { all } = await openSeveral(2, { 'scan.pdf': pdf(['', '']) });
+  await Promise.all(all.map(({ library }) => library.scanned()));
+  await indexed(all);
+  for (const { library } of all) while (library.ocr.pending > 0) await once(library.ocr, 'read');
+  await indexed(all);
+  for (const parts of all) expect(await idsFor(parts, 'marigold2')).toEqual(['scan.pdf']);
+  expect(pages).toEqual([1, 2]);
+});
+
+test.runIf(IS_POSIX).each(['SIGKILL', 'SIGSTOP'])(
+  'a server that gets %s in the middle of its turn is relieved',
+  async (signal) => {
+    const { start } = cached({ 'a.md': 'zinnia', 'b.docx': docx('marigold') });
+    const stuck = await start([], { launch: withStuckConversions() });
+    while ((await stuck.search('zinnia', { path: 'a.md' })).ids.length === 0);
+    process.kill(stuck.pid, signal);
+    const other = await (await start()).settled();
+    if (signal === 'SIGSTOP') process.kill(stuck.pid, 'SIGKILL');
+    expect([await found(other, 'marigold'), other.stderr.text]).toEqual([['b.docx'], '']);
+  },
+);
+
+function lock(cache) {
+  const database = new Database(join(cache, 'index.db'));
+  database.exec('PRAGMA busy_timeout = 30000; BEGIN IMMEDIATE');
+  onTestFinished(() => void database.close());
+  return () => database.exec('ROLLBACK');
+}
+
+test('a cache that stays locked is left alone, and used again once it is free', async () => {
+  const { folder, caches, start } = cached({ 'a.md': 'zinnia' });
+  const session = await (await start(['--verbose'])).settled();
+  const fileOf = () => statSync(join(caches()[0], 'index.db'));
+  const before = fileOf();
+  const unlock = lock(caches()[0]);
+  await session.hearAfter('list', () => write(folder, { 'b.md': 'marigold' }));
+  expect((await session.search('zinnia')).ids).toEqual(['a.md']);
+  await session.untilStatus(({ cacheFailure, pending }) => cacheFailure && pending === 0);
+  expect((await session.status()).cacheFailure).toBe('database is locked');
+  expect(await found(session, 'marigold zinnia')).toEqual(['a.md', 'b.md']);
+
+  unlock();
+  await session.untilStatus(({ cacheFailure, pending }) => !cacheFailure && pending === 0);
+  expect(await found(session, 'marigold zinnia')).toEqual(['a.md', 'b.md']);
+  expect(fileOf()).toMatchObject({ ino: before.ino, birthtimeMs: before.birthtimeMs });
+  expect(session.stderr.text).not.toContain('rebuilding');
+});
+
+test.runIf(IS_POSIX)('a server that is waiting for the lock ends cleanly', async () => {
+  const { folder, env, caches } = cached({ 'a.md': 'zinnia' });
+  const server = await serveHttp([folder], { env });
+  const session = await (await connect(server.url)).settled();
+  lock(caches()[0]);
+  await session.hearAfter('list', () => write(folder, { 'b.md': 'marigold' }));
+  expect((await session.search('zinnia')).text).toMatch(/a\.md:1-1/);
+  expect(await server.stop('SIGTERM')).toEqual([0, null]);
+});
