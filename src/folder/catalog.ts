@@ -1,9 +1,10 @@
 import { EventEmitter } from 'node:events';
-import { Limiter } from '../support/async.js';
+import { Limiter, shouldYield, yieldToEventLoop } from '../support/async.js';
 import { logBug } from '../support/log.js';
 import { foldForm } from '../support/unicode.js';
 import { Directory, isDocument, type SkipReason } from './directory.js';
 import type { ChangeSet, Document } from './document.js';
+import { LookQueue } from './look-queue.js';
 import { Reconciler } from './reconcile.js';
 import type { Root } from './roots.js';
 import type { Visibility } from './visibility.js';
@@ -31,8 +32,7 @@ export class Catalog extends EventEmitter<CatalogEvents> {
   readonly top = new Directory();
   readonly directories = new Set<Directory>([this.top]);
   readonly #reconciler: Reconciler;
-  readonly #toRead = new Set<Directory>();
-  readonly #toLookAt = new Map<Directory, Set<string>>();
+  readonly #queue = new LookQueue();
   // Held for one directory at a time, so that look-ups and edits need not wait for a whole scan.
   readonly #lock = new Limiter(1);
   #draining: Promise<void> | undefined;
@@ -56,15 +56,25 @@ export class Catalog extends EventEmitter<CatalogEvents> {
 
   /** Notes that a directory, or some names in it, may have changed. `drain` does the work. */
   queue(directory: Directory, names?: Iterable<string>): void {
-    if (!names) return void this.#toRead.add(directory);
-    const queued = this.#toLookAt.get(directory) ?? new Set();
-    for (const name of names) queued.add(name);
-    this.#toLookAt.set(directory, queued);
+    this.#queue.add(directory, names);
   }
 
   scan(): Promise<void> {
     for (const directory of this.directories) this.queue(directory);
     return this.drain();
+  }
+
+  /**
+   * Reads every directory again as a precaution, parents first. Nothing is known to have changed, so this
+   * stays out of the queue that requests wait for, and gives way to it.
+   */
+  async recheck(): Promise<void> {
+    for (const directory of Array.from(this.directories)) {
+      await this.drain();
+      if (this.#isClosed) return;
+      await this.#lock.run(() => this.#reconcile(directory)).catch(logBug);
+    }
+    await this.drain();
   }
 
   /** Resolves when nothing is queued any more. */
@@ -124,13 +134,7 @@ export class Catalog extends EventEmitter<CatalogEvents> {
   }
 
   #next(): Directory | undefined {
-    if (this.#isClosed) return undefined;
-    const first = this.#toLookAt.keys().next().value ?? this.#toRead.values().next().value;
-    if (!first) return undefined;
-    // A change in a directory above may hide this one, so the topmost queued one goes first.
-    const isQueued = (directory: Directory): boolean =>
-      this.#toLookAt.has(directory) || this.#toRead.has(directory);
-    return [...first.lineage()].findLast(isQueued);
+    return this.#isClosed ? undefined : this.#queue.next();
   }
 
   async #work(): Promise<void> {
@@ -141,20 +145,22 @@ export class Catalog extends EventEmitter<CatalogEvents> {
   /** Does whatever is queued for one directory. */
   #step(directory: Directory): Promise<void> {
     return this.#lock.run(async () => {
-      const names = this.#toLookAt.get(directory);
-      this.#toLookAt.delete(directory);
-      const isWhole = this.#toRead.delete(directory);
-      if (!isWhole && !names) return;
-      const changes = await this.#reconciler.reconcile(directory, isWhole ? undefined : names);
-      if (changes.added.length + changes.modified.length + changes.removed.length > 0) {
-        this.emit('change', changes);
-      }
+      const look = this.#queue.take(directory);
+      if (look) await this.#reconcile(directory, look.only);
     });
+  }
+
+  async #reconcile(directory: Directory, only?: ReadonlySet<string>): Promise<void> {
+    const changes = await this.#reconciler.reconcile(directory, only);
+    if (changes.added.length + changes.modified.length + changes.removed.length > 0) {
+      this.emit('change', changes);
+    }
+    if (shouldYield()) await yieldToEventLoop();
   }
 
   /** The record is trusted only while no ignore file on the way has changed, watcher or no watcher. */
   #isCurrent(directory: Directory): boolean {
-    if (this.#toRead.has(directory) || !this.#reconciler.isCurrent(directory)) return false;
+    if (this.#queue.hasWhole(directory) || !this.#reconciler.isCurrent(directory)) return false;
     return !directory.parent || this.#isCurrent(directory.parent);
   }
 

@@ -1,5 +1,5 @@
 import { resolve, sep } from 'node:path';
-import { type FSWatcher, watch } from 'chokidar';
+import { FSWatcher } from 'chokidar';
 import { errorCode } from '../support/errors.js';
 import type { Catalog } from './catalog.js';
 import type { Directory } from './directory.js';
@@ -7,9 +7,21 @@ import { queueEvent } from './events.js';
 
 // One handle covers a whole tree on these systems. Linux needs one for each directory.
 const IS_RECURSIVE = process.platform === 'darwin' || process.platform === 'win32';
-/** chokidar lists what it is given all at once, and a whole tree would stall the process. */
+/** chokidar attaches to what it is given all at once, and a whole tree would stall the process. */
 const GROUP_DIRECTORIES = 64;
+/** When one directory of a group goes, the others are read again. This keeps that short. */
 const GROUP_ENTRIES = 1000;
+
+/**
+ * chokidar lists each directory and looks at every entry before it asks whether to ignore it, which takes
+ * several times as long as our own scan. No option turns that off, so this overrides an internal
+ * method. Without a stream, chokidar skips the listing and watches all the same.
+ */
+class WatcherWithoutListing extends FSWatcher {
+  override createScanStream(): undefined {
+    return undefined;
+  }
+}
 
 export interface NativeWatchListener {
   /** Something was queued in the catalog. */
@@ -35,6 +47,7 @@ export class NativeWatch {
   readonly #groups = new Map<Directory, Group>();
   readonly #waiting = new Set<Directory>();
   #attaching: Promise<void> | undefined;
+  #isStarted = false;
   #isClosed = false;
 
   constructor(catalog: Catalog, listener: NativeWatchListener) {
@@ -42,12 +55,13 @@ export class NativeWatch {
     this.#listener = listener;
   }
 
-  /** Resolves when every directory known so far is watched. */
+  /** Resolves when every directory known so far is watched. The caller must then read them all again. */
   async start(): Promise<void> {
     this.#catalog.on('appeared', (directory) => this.#startWatching(directory));
     this.#catalog.on('vanished', (directory) => this.#stopWatching(directory));
     for (const directory of this.#catalog.directories) this.#startWatching(directory);
     await this.#attaching;
+    this.#isStarted = true;
   }
 
   close(): void {
@@ -83,13 +97,17 @@ export class NativeWatch {
     while (this.#waiting.size > 0) {
       const members = this.#takeGroup();
       await this.#attach(members);
-      // Whatever happened between the scan and now raised no event.
-      for (const member of members.values()) {
-        for (const unseen of IS_RECURSIVE ? member.subtree() : [member]) this.#catalog.queue(unseen);
-      }
-      void this.#catalog.drain();
+      if (this.#isStarted) this.#readAgain(members.values());
     }
     this.#attaching = undefined;
+  }
+
+  /** Whatever happened between a directory's listing and its watch raised no event. */
+  #readAgain(members: Iterable<Directory>): void {
+    for (const member of members) {
+      for (const unseen of IS_RECURSIVE ? member.subtree() : [member]) this.#catalog.queue(unseen);
+    }
+    void this.#catalog.drain();
   }
 
   /** All of one depth, so that chokidar never takes a member for an entry of another. */
@@ -110,7 +128,7 @@ export class NativeWatch {
   }
 
   #attach(members: ReadonlyMap<string, Directory>): Promise<void> {
-    const watcher = watch([...members.keys()], {
+    const watcher = new WatcherWithoutListing({
       ignored: (path) => !members.has(resolve(path)),
       ...(IS_RECURSIVE ? {} : { depth: 0 }),
       ignoreInitial: true,
@@ -118,6 +136,7 @@ export class NativeWatch {
       followSymlinks: false,
       atomic: false,
     });
+    watcher.add([...members.keys()]);
     return new Promise((release) => {
       const group = { members, watcher, release };
       for (const member of members.values()) this.#groups.set(member, group);

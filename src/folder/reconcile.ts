@@ -1,4 +1,4 @@
-import { readdir } from 'node:fs/promises';
+import { readdirSync } from 'node:fs';
 import { shouldYield, yieldToEventLoop } from '../support/async.js';
 import { errorCode } from '../support/errors.js';
 import { Directory, isDocument } from './directory.js';
@@ -59,7 +59,8 @@ export class Reconciler {
       const hasNewRules = this.#refreshRules(directory);
       const wanted = hasNewRules || directory.isUnreadable ? undefined : only;
       if (!wanted || names.some((name) => needsListing(directory, name))) {
-        const listed = await readdir(directory.path);
+        // Synchronous, for the same reason as `inspect`.
+        const listed = readdirSync(directory.path);
         if (directory.entries.size > 0) this.#keepOnly(directory, new Set(listed), changes);
         names = wanted ? listed.filter((name) => wanted.has(name) || !directory.entries.has(name)) : listed;
       }

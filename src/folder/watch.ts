@@ -52,10 +52,10 @@ export class Watch extends EventEmitter<{ state: [] }> {
   async start(scanMs: number): Promise<void> {
     if (this.state === 'polling') this.#poll(scanMs);
     if (this.state !== 'starting') return;
-    // Clients list as soon as they can, and attaching to a large tree meanwhile would double their wait.
+    // Clients list as soon as they can, and attaching to a large tree meanwhile would lengthen their wait.
     const { signal } = this.#loops;
     if (scanMs > LARGE_SCAN_MS)
-      await delay(Math.min(scanMs, MAX_ATTACH_DELAY_MS), undefined, { signal }).catch(() => {});
+      await delay(Math.min(scanMs / 2, MAX_ATTACH_DELAY_MS), undefined, { signal }).catch(() => {});
     if (signal.aborted) return;
     this.#native = new NativeWatch(this.#catalog, {
       hinted: () => this.#onHint(),
@@ -68,12 +68,13 @@ export class Watch extends EventEmitter<{ state: [] }> {
       (ms) => Math.min(5000, Math.max(500, ms * IDLE_REST)),
     );
     this.#repeat(
-      () => this.#rescan('routine'),
+      () => this.#routineRescan(),
       scanMs,
       (ms) => Math.max(30_000, ms * IDLE_REST),
     );
     await this.#native.start();
-    await this.#catalog.drain();
+    // Whatever happened between the scan and now raised no event.
+    if (this.state === 'starting') await this.#catalog.recheck();
     if (this.state !== 'starting') return;
     this.state = 'native';
     this.emit('state');
@@ -92,7 +93,7 @@ export class Watch extends EventEmitter<{ state: [] }> {
     this.#settleTimer ??= setTimeout(() => {
       if (this.#events >= BURST_EVENTS) {
         clearTimeout(this.#burstTimer);
-        this.#burstTimer = setTimeout(() => void this.#rescan('after a burst of events'), AFTER_BURST_MS);
+        this.#burstTimer = setTimeout(() => void this.#rescanAfterBurst(), AFTER_BURST_MS);
       }
       this.#events = 0;
       this.#settleTimer = undefined;
@@ -100,9 +101,15 @@ export class Watch extends EventEmitter<{ state: [] }> {
     }, SETTLE_MS);
   }
 
-  #rescan(why: string): Promise<void> {
-    this.#options.logDetail(`rescanning (${why})`);
+  /** Events may well have been lost, so listings wait for this one. */
+  #rescanAfterBurst(): Promise<void> {
+    this.#options.logDetail('rescanning (after a burst of events)');
     return this.#catalog.scan();
+  }
+
+  #routineRescan(): Promise<void> {
+    this.#options.logDetail('rescanning (routine)');
+    return this.#catalog.recheck();
   }
 
   /** Changes that raise no event: the folder itself, ignore files above it, link targets, temporary faults. */

@@ -41,6 +41,8 @@ export class DocumentSet extends EventEmitter<DocumentSetEvents> {
   readonly scanned = lazy(async (): Promise<void> => {
     await Promise.all(this.folders.map((folder) => folder.scanned()));
     if (this.#overflow) throw this.#overflow;
+    // Sorted now, so that the first listing need not wait for it.
+    this.#merge();
     this.isScanned = true;
   });
 
