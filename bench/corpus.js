@@ -25,6 +25,17 @@ export function generateCorpus(folder, files) {
   return folder;
 }
 
+/** 100,000 short files, 20 in each of 5,000 directories that lie three deep. */
+export function generateTree(folder) {
+  for (const number of range(5000)) {
+    const [part, chapter, topic] = [number % 50, Math.floor(number / 50) % 10, Math.floor(number / 500)];
+    const directory = join(folder, `part${part}`, `chapter${chapter}`, `topic${topic}`);
+    mkdirSync(directory, { recursive: true });
+    for (const file of range(20)) writeFileSync(join(directory, `note-${number}-${file}.md`), 'A note.\n');
+  }
+  return folder;
+}
+
 /** The benchmarks write to their folders, so they work on copies. */
 export function copies(source, folder, count) {
   for (const copy of range(count)) cpSync(source, join(folder, `copy${copy}`), { recursive: true });

@@ -1,46 +1,87 @@
 import { execFile } from 'node:child_process';
-import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
-import { lstat, readdir } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { appendFileSync, lstatSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { basename, join, sep } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { connectStdio } from '../test/support/session.ts';
-import { generateCorpus } from './corpus.js';
+import { generateCorpus, generateTree } from './corpus.js';
 import { median, medianOver, probe, probed, range, row, spread, time } from './measure.js';
 
 const BURST = 20_000;
 /** Long enough to hold the garbage collection that follows work, without that being most of it. */
 const IDLE_MS = 60_000;
+/** Short enough that no stall near the target falls between two questions unseen. */
+const ASKING_PAUSE_MS = 10;
 
-/** Each directory's entries at once, which is the quickest plain use of the promise API. */
-async function bareWalk(folder) {
-  const paths = (await readdir(folder)).map((name) => join(folder, name));
-  const stats = await Promise.all(paths.map((path) => lstat(path)));
-  for (const [index, path] of paths.entries()) if (stats[index].isDirectory()) await bareWalk(path);
+function bareWalk(folder) {
+  for (const name of readdirSync(folder)) {
+    const path = folder + sep + name;
+    if (lstatSync(path).isDirectory()) bareWalk(path);
+  }
 }
 
-async function startUp(large, small) {
-  const [handshakes, lists, walks] = [{ [small]: [], [large]: [] }, [], []];
-  for (const round of range(9)) {
+async function handshake(large, small) {
+  const times = { [small]: [], [large]: [] };
+  for (const _ of range(9)) {
     for (const folder of [small, large]) {
       let session;
-      handshakes[folder].push(
-        await time(async () => (session = await connectStdio([folder, '--no-search']))),
-      );
-      if (folder === large && round < 5) lists.push(await time(() => session.pages()));
+      times[folder].push(await time(async () => (session = await connectStdio([folder, '--no-search']))));
       await session.close();
     }
-    if (round < 5) walks.push(await time(() => bareWalk(large)));
   }
+  return row('Handshake, large folder', median(times[large]), 'ms', {
+    against: ['10 files', median(times[small])],
+    atMost: 1.1,
+  });
+}
+
+/** Asks one thing after another until the watcher runs. Resolves to the longest wait for an answer. */
+async function keepAsking(session, id) {
+  let watch = 'starting';
+  const questions = [
+    () => session.complete('note-12'),
+    () => session.text(id),
+    () => session.page(),
+    () => session.client.ping(),
+    async () => ({ watch } = await session.status()),
+  ];
+  let longest = 0;
+  while (watch === 'starting') {
+    for (const ask of questions) {
+      longest = Math.max(longest, await time(ask));
+      await delay(ASKING_PAUSE_MS);
+    }
+  }
+  return longest;
+}
+
+async function startUp(tree) {
+  const [walks, lists, idLists, natives, waits] = [[], [], [], [], []];
+  const serving = async (use) => {
+    const session = await connectStdio([tree, '--no-search']);
+    await use(session, performance.now());
+    await session.close();
+  };
+  for (const _ of range(5)) {
+    walks.push(await time(() => bareWalk(tree)));
+    await serving(async (session, started) => {
+      await session.pages();
+      lists.push(performance.now() - started);
+      await session.untilStatus(({ watch }) => watch === 'native');
+      natives.push(performance.now() - started);
+    });
+    await serving(async (session, started) => {
+      const ids = await session.ids();
+      idLists.push(performance.now() - started);
+      waits.push(await keepAsking(session, ids.at(-1)));
+    });
+  }
+  const against = ['synchronous walk', median(walks)];
   return [
-    row('Handshake, large folder', median(handshakes[large]), 'ms', {
-      against: ['10 files', median(handshakes[small])],
-      atMost: 1.1,
-    }),
-    row('First full list, from the handshake', median(lists), 'ms', {
-      against: ['bare walk', median(walks)],
-      atMost: 2,
-    }),
+    row('First full list, from the handshake', median(lists), 'ms', { against, atMost: 1.5 }),
+    row('First list of ids (`docs://documents`)', median(idLists), 'ms', { against, atMost: 1.5 }),
+    row('Longest wait for an answer while the watcher starts', median(waits), 'ms', { atMost: 150 }),
+    row('Until `watch` is `native`, from the handshake', median(natives), 'ms', { against, atMost: 6 }),
   ];
 }
 
@@ -63,7 +104,10 @@ async function burst(session, folder, documents) {
 
 export async function freshness({ large, scratch }) {
   const folder = large();
-  const rows = await startUp(folder, generateCorpus(join(scratch, 'small'), 10));
+  const rows = [
+    await handshake(folder, generateCorpus(join(scratch, 'small'), 10)),
+    ...(await startUp(generateTree(join(scratch, 'tree')))),
+  ];
 
   const session = await connectStdio([folder, '--no-search', '--verbose'], { launch: probed() });
   await session.pages();
@@ -83,7 +127,6 @@ export async function freshness({ large, scratch }) {
   rows.push(
     row('Save to notification', save, 'ms', { atMost: 50 }),
     row('Completion', completion, 'ms', { atMost: 30 }),
-    row('Longest event-loop stall, watcher start included', busy.stallMs, 'ms', { atMost: 100 }),
     row('Peak memory', idle.peakMb, 'MB', { atMost: 250 }),
     row('Tree walks during 40 edits', walks, '', { atMost: 0 }),
     row('Idle CPU over 60 s', (100 * (idle.cpuMs - busy.cpuMs)) / IDLE_MS, '%', { atMost: 1 }),

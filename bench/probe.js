@@ -1,6 +1,5 @@
 // Preloaded into a server under test. On SIGUSR2 it reports its own figures on stderr.
 import { existsSync, readFileSync } from 'node:fs';
-import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { isMainThread } from 'node:worker_threads';
 
 function peakBytes() {
@@ -10,16 +9,11 @@ function peakBytes() {
 }
 
 if (isMainThread) {
-  const stalls = monitorEventLoopDelay({ resolution: 5 });
-  stalls.enable();
   process.on('SIGUSR2', () => {
-    // The monitor's own timer would count as idle work from here on.
-    stalls.disable();
     const { user, system } = process.cpuUsage();
     globalThis.gc?.();
     const { heapUsed, rss } = process.memoryUsage();
     const figures = {
-      stallMs: stalls.max / 1e6,
       cpuMs: (user + system) / 1000,
       peakMb: peakBytes() / 1e6,
       heapMb: heapUsed / 1e6,
