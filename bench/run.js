@@ -10,11 +10,12 @@ import { formats } from './formats.js';
 import { freshness } from './freshness.js';
 import { grep } from './grep.js';
 import { http } from './http.js';
+import { ignore } from './ignore.js';
 import { peer } from './peer.js';
 import { relevance } from './relevance.js';
 import { index, search } from './search.js';
 
-const SUITES = { peer, freshness, search, index, relevance, grep, formats, check, http };
+const SUITES = { peer, freshness, search, index, relevance, grep, ignore, formats, check, http };
 const MAX_MINUTES = 30;
 
 const { values, positionals } = parseArgs({

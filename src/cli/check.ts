@@ -54,7 +54,7 @@ export async function check(folders: string[], options: Options, command: Comman
 async function targetOf(folders: string[], options: Options, given: string[]): Promise<Target> {
   if (options.url !== undefined)
     return { url: remoteUrl(options.url, [...folders, ...given]), token: environmentToken() };
-  const settings = await settingsFrom(folders, options);
+  const settings = await settingsFrom(folders, options, '', { needsEveryFolder: true });
   // A check leaves no cache behind, and trusts none. It names the scans, but has no time to read them.
   const serveArguments = [...folderArguments(settings.roots), ...given, '--no-cache', '--no-ocr'];
   return { launch: [process.execPath, BIN_PATH, 'serve'], serveArguments, settings };

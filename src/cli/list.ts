@@ -19,8 +19,10 @@ const SKIP_RULES: Record<SkipReason, string> = {
   'git-directory': "git's own data is never served",
   secret: 'the name looks like a secret; a ! line in .docsignore that names the file exactly serves it',
   docsignore: 'a line of .docsignore matches',
-  gitignore: 'a .gitignore or .git/info/exclude matches; --no-ignore or a ! line in .docsignore serves it',
-  dotfile: 'the name starts with a dot; --hidden or a ! line in .docsignore serves it',
+  gitignore:
+    'a .gitignore, .git/info/exclude or core.excludesFile matches; --no-ignore or a ! line in .docsignore serves it',
+  dotfile:
+    "the name starts with a dot, or it is a home folder's AppData or Library; --hidden or a ! line in .docsignore serves it",
   node_modules: 'installed packages; a ! line in .docsignore serves them',
   litter: "an editor's or the system's temporary file; a ! line in .docsignore serves it",
   excluded: 'an --exclude glob matches',

@@ -107,8 +107,9 @@ export function folderArguments(roots: readonly Root[]): string[] {
 export function settingsFrom(
   folders: readonly string[],
   options: ServeOptions,
-  ifMissing?: string,
+  advice = '',
+  { needsEveryFolder = false } = {},
 ): Promise<Settings> {
   const given = { watch: false, search: false, ...options, folders: folders.length > 0 ? folders : ['.'] };
-  return resolveSettings(given, ifMissing);
+  return resolveSettings(given, { advice, refuse: needsEveryFolder });
 }

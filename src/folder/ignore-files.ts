@@ -1,43 +1,56 @@
-import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { basename, dirname, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
-import ignore, { type Ignore } from 'ignore';
+import { SYSTEM_IGNORES_CASE } from '../support/globs.js';
 import { composed } from '../support/unicode.js';
-import { versionKey } from './document.js';
+import { IgnoreLines } from './ignore-lines.js';
+import { fileVersion, type Repository, repositoryAt } from './repository.js';
 
-/** An ignore file that exists on disk. */
+/** An ignore file that exists on disk, or a repository, which has settings but no lines. */
 export interface IgnoreFile {
   readonly kind: 'git' | 'docs';
   readonly path: string;
   readonly version: string;
   /** For a file above the served folder: the way from its directory down to that folder. */
   readonly wayDown: string;
+  readonly repository?: Repository;
 }
 
 export interface IgnoreRules extends IgnoreFile {
-  readonly matcher: Ignore;
-  /** The `!` lines, without the mark or a leading slash. */
-  readonly exceptions: readonly string[];
+  readonly lines: IgnoreLines;
 }
 
-// Git follows the file system here: `git init` sets core.ignorecase on these two.
-const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';
+/** One ignore file as seen from one directory. */
+export interface Layer {
+  readonly rules: IgnoreRules;
+  /** The way from the file's directory to this one. */
+  readonly way: string;
+}
 
-export function newMatcher(): Ignore {
-  return ignore({ ignorecase: IGNORES_CASE, allowRelativePaths: true });
+/** Judges an entry: true when ignored, false when a `!` line brings it back, undefined when no line matches. */
+export type IgnoreTest = (name: string, isDirectory: boolean) => boolean | undefined;
+
+interface Place {
+  readonly path: string;
+  readonly wayDown: string;
+  readonly repository: Repository | undefined;
 }
 
 /** The ignore files that take effect at a directory, weakest first. Runs before every read. */
 export function findIgnoreFiles(directory: string, isRoot: boolean, useGit: boolean): IgnoreFile[] {
   const files: IgnoreFile[] = [];
   const add = (kind: IgnoreFile['kind'], path: string, wayDown: string): void => {
-    const stats = statIfPossible(path);
-    if (stats?.isFile()) files.push({ kind, path, wayDown, version: versionKey(stats) });
+    const version = fileVersion(path);
+    if (version) files.push({ kind, path, wayDown, version });
   };
   if (useGit) {
-    for (const [path, wayDown] of isRoot ? wayFromRepository(directory) : [[directory, ''] as const]) {
-      const gitDirectory = findGitDirectory(path);
-      if (gitDirectory) add('git', join(gitDirectory, 'info', 'exclude'), wayDown);
+    const places = isRoot ? wayFromRepository(directory) : [placeAt(directory, '')];
+    for (const { path, wayDown, repository } of places) {
+      if (repository) {
+        const version = repository.fault ? 'unreadable' : `${repository.isReal}:${repository.ignoresCase}`;
+        files.push({ kind: 'git', path, wayDown, version, repository });
+        for (const file of repository.excludeFiles) files.push({ kind: 'git', wayDown, ...file });
+      }
       add('git', `${path}${sep}.gitignore`, wayDown);
     }
   }
@@ -48,48 +61,54 @@ export function findIgnoreFiles(directory: string, isRoot: boolean, useGit: bool
 /** Throws when a file can't be read, so that the caller hides the directory rather than leak from it. */
 export function loadIgnoreRules(files: readonly IgnoreFile[]): IgnoreRules[] {
   const all = files.map((file): IgnoreRules => {
-    const lines = composed(legacyHookDecode(readFileSync(file.path))).split(/\r\n?|\n/);
-    const exceptions = lines
-      .filter((line) => line.startsWith('!'))
-      .map((line) => line.replace(/^!\/?/, '').trimEnd());
-    return { ...file, exceptions, matcher: newMatcher().add(lines) };
+    if (file.repository?.fault) throw file.repository.fault;
+    const text = file.repository ? '' : legacyHookDecode(readFileSync(file.path));
+    return { ...file, lines: new IgnoreLines(text, file.kind) };
   });
-  const verdicts = all.filter((rules) => rules.wayDown).map((rules) => rules.matcher.test(rules.wayDown));
   // Whoever serves a git-ignored folder means to see what is in it.
-  const isFolderIgnored = verdicts.findLast((verdict) => verdict.ignored || verdict.unignored)?.ignored;
-  return isFolderIgnored ? all.filter((rules) => !rules.wayDown) : all;
+  return isFolderIgnored(all) ? all.filter((rules) => !rules.wayDown || rules.repository) : all;
+}
+
+/** Layers of one kind, strongest first. Those outside the nearest repository don't count. */
+export function ignoreTest(layers: readonly Layer[]): IgnoreTest {
+  const top = layers.findIndex(({ rules }) => rules.repository?.isReal);
+  const counted = top < 0 ? layers : layers.slice(0, top);
+  const ignoresCase = layers[top]?.rules.repository?.ignoresCase ?? SYSTEM_IGNORES_CASE;
+  return (name, isDirectory) => {
+    for (const { rules, way } of counted) {
+      const verdict = rules.lines.ignores(way + name, isDirectory, ignoresCase);
+      if (verdict !== undefined) return verdict;
+    }
+    return undefined;
+  };
+}
+
+/** Goes down to the served folder as git does: each directory is judged by all the files above it. */
+function isFolderIgnored(all: readonly IgnoreRules[]): boolean {
+  let rest = all[0]?.wayDown ?? '';
+  while (rest !== '') {
+    const above = all.filter(({ wayDown }) => wayDown.length >= rest.length);
+    const layers = above.map((rules) => ({ rules, way: composed(rules.wayDown.slice(0, -rest.length)) }));
+    const name = rest.slice(0, rest.indexOf('/'));
+    if (ignoreTest(layers.toReversed())(composed(name), true)) return true;
+    rest = rest.slice(name.length + 1);
+  }
+  return false;
 }
 
 /** Every directory from the repository's root down to `folder`, or only `folder` outside a repository. */
-function wayFromRepository(folder: string): Array<readonly [path: string, wayDown: string]> {
-  const way: Array<readonly [string, string]> = [];
+function wayFromRepository(folder: string): Place[] {
+  const way: Place[] = [];
   for (let path = folder, wayDown = ''; ; path = dirname(path)) {
-    way.unshift([path, wayDown]);
-    if (existsSync(`${path}${sep}.git`)) return way;
-    if (dirname(path) === path) return [[folder, '']];
+    const place = placeAt(path, wayDown);
+    way.unshift(place);
+    if (place.repository?.isReal || dirname(path) === path) break;
     wayDown = `${basename(path)}/${wayDown}`;
   }
+  const top = way.findIndex(({ repository }) => repository);
+  return top < 0 ? way.slice(-1) : way.slice(top);
 }
 
-function findGitDirectory(directory: string): string | undefined {
-  const path = `${directory}${sep}.git`;
-  const stats = statIfPossible(path);
-  if (!stats?.isFile()) return stats && path;
-  // In a work tree or a submodule, `.git` is a file that points to the real directory.
-  try {
-    const target = resolve(directory, readFileSync(path, 'utf8').replace('gitdir:', '').trim());
-    const common = join(target, 'commondir');
-    return existsSync(common) ? resolve(target, readFileSync(common, 'utf8').trim()) : target;
-  } catch {
-    return undefined;
-  }
-}
-
-function statIfPossible(path: string): Stats | undefined {
-  try {
-    // Most paths asked about are absent, and `existsSync` finds that out fastest.
-    return existsSync(path) ? statSync(path) : undefined;
-  } catch {
-    return undefined;
-  }
+function placeAt(path: string, wayDown: string): Place {
+  return { path, wayDown, repository: repositoryAt(path) };
 }

@@ -108,7 +108,7 @@ export class Reconciler {
       return false;
     }
     const place = inspectRoot(this.#root.path);
-    if (place) {
+    if (place && this.#root.mayJoin(place.path)) {
       this.#setIdentity(directory, place);
       return true;
     }

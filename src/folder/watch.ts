@@ -105,11 +105,12 @@ export class Watch extends EventEmitter<{ state: [] }> {
     return this.#catalog.scan();
   }
 
-  /** Changes that raise no event: the folder itself, ignore files above it, link targets, temporary faults. */
+  /** Changes that raise no event: the folder itself, ignore files above it or in `.git`, link targets, temporary faults. */
   #checkUnwatched(): Promise<void> {
     this.#catalog.queue(this.#catalog.top, []);
     for (const directory of this.#catalog.directories) {
       if (!directory.isWatchable) this.#catalog.queue(directory);
+      if (directory.ignoreRules.some((rules) => rules.repository)) this.#catalog.queue(directory, []);
       if (directory.links || directory.isUnreadable) this.#catalog.queue(directory, directory.links ?? []);
     }
     return this.#catalog.drain();

@@ -20,7 +20,7 @@ import { notFound } from './not-found.js';
 import { Ocr } from './ocr.js';
 import { Reader } from './reader.js';
 import type { Settings } from './settings.js';
-import { type LibraryStatus, statusOf } from './status.js';
+import { describeMissing, type LibraryStatus, statusOf } from './status.js';
 
 export type { SkipReason } from '../folder/directory.js';
 export { type ChangeSet, changedDocuments, type Document, versionKey } from '../folder/document.js';
@@ -100,6 +100,11 @@ export class Library extends EventEmitter<LibraryEvents> {
 
   get isScanned(): boolean {
     return this.#documents.isScanned;
+  }
+
+  /** Empty when every served folder is there. */
+  get missingFoldersNote(): string {
+    return describeMissing(this.#documents.folders);
   }
 
   get size(): number {

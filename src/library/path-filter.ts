@@ -4,7 +4,7 @@ import { DocsError } from '../support/errors.js';
 import { globTest } from '../support/globs.js';
 import { foldForm } from '../support/unicode.js';
 
-// Matching time grows steeply with the number of wildcards.
+// One call matches every document, so the work for each is kept small.
 const MAX_GLOB_LENGTH = 256;
 const MAX_WILDCARDS = 6;
 const MAX_STARS_IN_NAME = 3;
@@ -28,7 +28,7 @@ export async function selectByPath(
   const file = prefix.slice(0, -1);
   const named = await select(documents, (id) => id === file || id.startsWith(prefix));
   if (named.length > 0) return named;
-  if (!path.startsWith('!')) return selectByGlob(documents, path);
+  if (!path.startsWith('!') || path.length > MAX_GLOB_LENGTH) return selectByGlob(documents, path);
   const excluded = new Set(await selectByPath(documents, path.slice(1)));
   return documents.filter((document) => !excluded.has(document));
 }

@@ -1,10 +1,10 @@
 // This file is on the start path, which checks the folders before anything else loads: keep its imports light.
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { type Root, resolveRoots } from '../folder/roots.js';
+import { type IfMissing, type Root, resolveRoots } from '../folder/roots.js';
 import type { VisibilityOptions } from '../folder/visibility.js';
 import type { WatchOptions } from '../folder/watch.js';
-import { DocsError } from '../support/errors.js';
+import { DocsError, errorMessage } from '../support/errors.js';
 import { formatNumber } from '../support/format.js';
 import { type DetailLog, detailLog } from '../support/log.js';
 import type { DocsServerOptions } from '../support/options.js';
@@ -47,8 +47,8 @@ export const RANGES = {
   maxChars: [300, 1_000_000],
 } as const;
 
-/** Checks the options and fills in their defaults. `ifMissing` is advice for a folder that does not exist. */
-export async function resolveSettings(options: DocsServerOptions, ifMissing?: string): Promise<Settings> {
+/** Checks the options and fills in their defaults. */
+export async function resolveSettings(options: DocsServerOptions, ifMissing?: IfMissing): Promise<Settings> {
   checkOptions(options);
   const {
     include = [],
@@ -68,6 +68,7 @@ export async function resolveSettings(options: DocsServerOptions, ifMissing?: st
   } = options;
   const roots = resolveRoots(options.folders, ifMissing);
   if (encoding.length > 0) (await import('../text/decode.js')).encodingRules(encoding);
+  if (include.length + exclude.length > 0) await checkGlobs([...include, ...exclude]);
   const logDetail = detailLog(options.verbose ?? false);
   const watchMode = options.poll || pollInterval ? 'polling' : 'native';
   return {
@@ -81,6 +82,15 @@ export async function resolveSettings(options: DocsServerOptions, ifMissing?: st
     maxChars,
     logDetail,
   };
+}
+
+async function checkGlobs(globs: readonly string[]): Promise<void> {
+  const { globTest } = await import('../support/globs.js');
+  try {
+    globTest(globs);
+  } catch (error) {
+    throw new DocsError('usage', errorMessage(error));
+  }
 }
 
 function findOcrData(given: string | undefined): OcrData {

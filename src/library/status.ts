@@ -1,5 +1,7 @@
 import type { SkipReason } from '../folder/directory.js';
+import type { Folder } from '../folder/folder.js';
 import type { WatchState } from '../folder/watch.js';
+import { clip, quote } from '../support/format.js';
 import type { DocumentSet } from './document-set.js';
 
 /** Clients see it, so it never holds a path or the name of a skipped file. */
@@ -25,4 +27,14 @@ export function statusOf({ folders, size }: DocumentSet): LibraryStatus {
     skipped,
     folders: folders.map(({ root, isMissing }) => ({ name: root.name, available: !isMissing })),
   };
+}
+
+/** A sentence for a model on those of the folders that are not there, or nothing when all are. */
+export function describeMissing(folders: readonly Folder[]): string {
+  const names = folders.filter(({ isMissing }) => isMissing).map(({ root }) => quote(root.name));
+  if (names.length === 0) return '';
+  const listed = clip(names.join(', '), 80);
+  return names.length === 1
+    ? `The folder ${listed} is missing, so its documents are left out until it is back.`
+    : `The folders ${listed} are missing, so their documents are left out until they are back.`;
 }

@@ -52,7 +52,7 @@ async function localEntry(
 ): Promise<Prepared> {
   if (folders.length === 0)
     throw new DocsError('usage', 'Give the folder to serve, or --url for a deployed server.');
-  const { roots } = await settingsFrom(folders, options);
+  const { roots } = await settingsFrom(folders, options, '', { needsEveryFolder: true });
   const needed = Object.entries(host.needs ?? {}).filter(([flag]) => !given.includes(flag));
   const launch = launchSelf([...folderArguments(roots), ...given, ...needed.flat()]);
   return {

@@ -39,8 +39,24 @@ export async function callTool(
     const names = tools.map(({ name }) => name).join(', ');
     throw new DocsError('bad-request', `There is no tool ${quote(params.name)}. Use ${names}.`);
   }
+  const given = params.arguments ?? {};
+  // A read concerns one document, and says so itself when that one's folder is missing.
+  if (tool === READ_DOCUMENT) return runTool(tool, given, context);
+  const { library, settings } = context;
+  const maxChars = settings.maxChars - library.missingFoldersNote.length;
+  const result = await runTool(tool, given, { ...context, settings: { ...settings, maxChars } });
+  const note = library.missingFoldersNote;
+  if (note !== '') result.content.push(textBlock(note));
+  return result;
+}
+
+async function runTool(
+  tool: ToolDefinition,
+  given: Record<string, unknown>,
+  context: RequestContext,
+): Promise<CallToolResult> {
   try {
-    return { content: await tool.run(parseInput(tool, params.arguments ?? {}), context) };
+    return { content: await tool.run(parseInput(tool, given), context) };
   } catch (error) {
     if (!(error instanceof DocsError)) throw error;
     const next = error.problem === 'not-found' ? ' Call list_documents to browse.' : '';
