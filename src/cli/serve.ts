@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { Running } from '../mcp/running.js';
 import { Service } from '../mcp/service.js';
@@ -31,10 +32,13 @@ export async function serve(folders: string[], options: Options, command: Comman
     throw new DocsError('usage', '--host, --port and --allow-host are for serving over HTTP. Add --http.');
   }
   // Serving is the default command, so a mistyped command arrives here as a folder.
-  const ifMissing = /^[a-z]+$/.test(folders[0] ?? '')
+  const [first = ''] = folders;
+  const mayBeCommand = /^[a-z]+$/.test(first) && !existsSync(first);
+  const ifMissing = mayBeCommand
     ? 'If you meant a command, they are check, list, read, search, grep and config.'
     : "In a client's settings, make it absolute.";
-  const service = new Service(await settingsFrom(folders, options, ifMissing), loadParts);
+  const settings = await settingsFrom(folders, options, ifMissing, { needsEveryFolder: mayBeCommand });
+  const service = new Service(settings, loadParts);
   service.once('loaded', ({ library }) => limitMemory(library));
   const stopRequested = new Promise<number>((resolve) => {
     for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => resolve(0));

@@ -6,6 +6,15 @@ export interface Pattern {
   readonly isForDirectories?: boolean;
 }
 
+interface Entry<Item> {
+  readonly pattern: Item;
+  readonly position: number;
+  /** Its plain text, in upper case. */
+  readonly pieces: readonly string[];
+  /** Compiling costs far more than matching, so it waits for a path that holds all the pieces. */
+  test: NamesTest | undefined;
+}
+
 const KEY_LENGTH = 3;
 
 /**
@@ -13,62 +22,61 @@ const KEY_LENGTH = 3;
  * path must hold to match it, so a path is tried against a few patterns even when there are thousands.
  */
 export class PatternList<Item extends Pattern> {
-  readonly #patterns: readonly Item[];
   readonly #ignoresCase: boolean;
-  /** Compiled on first use. */
-  readonly #tests: Array<NamesTest | undefined>;
-  readonly #positionsByKey = new Map<number, number[]>();
-  readonly #positionsWithoutKey: number[] = [];
+  readonly #entriesByKey = new Map<number, Array<Entry<Item>>>();
+  readonly #entriesWithoutKey: Array<Entry<Item>> = [];
 
   constructor(patterns: readonly Item[], ignoresCase: boolean) {
-    this.#patterns = patterns;
     this.#ignoresCase = ignoresCase;
-    this.#tests = patterns.map(() => undefined);
-    for (const [position, { wildcards }] of patterns.entries())
-      this.#shortestListFor(wildcards).push(position);
+    for (const [position, pattern] of patterns.entries()) {
+      const pieces = plainPieces(pattern.wildcards).map((piece) => piece.toUpperCase());
+      this.#shortestListFor(pieces).push({ pattern, position, pieces, test: undefined });
+    }
   }
 
   lastMatch(path: string, isDirectory = false): Item | undefined {
-    const lists = [this.#positionsWithoutKey];
-    for (const key of keysOf(path)) {
-      const positions = this.#positionsByKey.get(key);
-      if (positions && !lists.includes(positions)) lists.push(positions);
+    const upper = path.toUpperCase();
+    const lists = [this.#entriesWithoutKey];
+    for (const key of keysOf(upper)) {
+      const entries = this.#entriesByKey.get(key);
+      if (entries && !lists.includes(entries)) lists.push(entries);
     }
-    const names = path.split('/');
-    let last = -1;
-    for (const positions of lists) {
-      last = positions.findLast((at) => at > last && this.#matches(at, names, isDirectory)) ?? last;
-    }
-    return last < 0 ? undefined : this.#patterns[last];
+    let names: string[] | undefined;
+    let last: Entry<Item> | undefined;
+    const isLaterMatch = (entry: Entry<Item>): boolean => {
+      if (last && entry.position < last.position) return false;
+      if (entry.pattern.isForDirectories && !isDirectory) return false;
+      for (const piece of entry.pieces) if (!upper.includes(piece)) return false;
+      entry.test ??= compileWildcards(entry.pattern.wildcards, this.#ignoresCase);
+      names ??= path.split('/');
+      return entry.test(names);
+    };
+    for (const entries of lists) last = entries.findLast(isLaterMatch) ?? last;
+    return last?.pattern;
   }
 
-  #matches(position: number, names: readonly string[], isDirectory: boolean): boolean {
-    const { wildcards, isForDirectories } = this.#patterns[position] as Item;
-    if (isForDirectories && !isDirectory) return false;
-    this.#tests[position] ??= compileWildcards(wildcards, this.#ignoresCase);
-    return this.#tests[position](names);
-  }
-
-  #shortestListFor(wildcards: string): number[] {
-    let shortest: number[] | undefined;
-    for (const piece of plainPieces(wildcards)) {
+  #shortestListFor(pieces: readonly string[]): Array<Entry<Item>> {
+    let shortest: Array<Entry<Item>> | undefined;
+    for (const piece of pieces) {
       for (const key of keysOf(piece)) {
-        const positions = this.#positionsByKey.get(key) ?? [];
-        this.#positionsByKey.set(key, positions);
-        if (!shortest || positions.length < shortest.length) shortest = positions;
+        const entries = this.#entriesByKey.get(key) ?? [];
+        if (entries.length === 0) {
+          this.#entriesByKey.set(key, entries);
+          return entries;
+        }
+        if (!shortest || entries.length < shortest.length) shortest = entries;
       }
     }
-    return shortest ?? this.#positionsWithoutKey;
+    return shortest ?? this.#entriesWithoutKey;
   }
 }
 
-/** A small number for each run of three characters, whatever their case. Runs may share one. */
+/** A small number for each run of three characters. Different runs may share one. */
 function keysOf(text: string): number[] {
-  const upper = text.toUpperCase();
   const keys: number[] = [];
   let key = 0;
-  for (let index = 0; index < upper.length; index++) {
-    key = ((key << 8) | (upper.charCodeAt(index) & 0xff)) & 0xffffff;
+  for (let index = 0; index < text.length; index++) {
+    key = ((key << 8) | (text.charCodeAt(index) & 0xff)) & 0xffffff;
     if (index >= KEY_LENGTH - 1) keys.push(key);
   }
   return keys;

@@ -91,6 +91,7 @@ function nameSource(tokens: readonly string[]): string {
   const [first, ...middle] = betweenStars;
   const last = middle.pop();
   if (last === undefined) return `^${first}$`;
+  if (first === '' && middle.length === 0) return `${last}$`;
   // The earliest place for each middle part is always right, and a lookahead is never backtracked into.
   const pinned = middle.map((part, index) => `(?=(.*?${part}))(?:\\${index + 1})`);
   return `^${first}${pinned.join('')}.*${last}$`;
