@@ -1,6 +1,8 @@
 import { utils, write } from '@e965/xlsx';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, test, vi } from 'vitest';
+import { readWorkbook } from '../../src/text/formats/sheets/workbook.js';
+import { repairParts } from '../../src/text/formats/sheets/xlsx-repairs.js';
 import { convertFile, fuzz } from '../support/convert.js';
 import { openDocument, sample, xlsx } from '../support/documents.js';
 
@@ -134,3 +136,11 @@ test.each([
 test.each(['stock.xlsx', 'stock.xls', 'stock.ods'])('damage to %s gives text or an error', (name) =>
   fuzz(name, sample(name), 10),
 );
+
+test('a workbook with no styles does not make the library fail, unseen and slowly, at every cell', () => {
+  const parts = unzipSync(xlsx([['marigold', 3]]));
+  repairParts(parts);
+  // With this option it throws the errors that it otherwise swallows.
+  const { Sheets } = readWorkbook(zipSync(parts), { WTF: true });
+  expect(Sheets.Stock['!data']).toMatchObject([[{ v: 'marigold' }, { v: 3 }]]);
+});

@@ -9,6 +9,8 @@ import { CELL_BORDER, SizeBudget } from './size.js';
 import { MAY_HAVE_TELLING_FONT, markCellFonts, repairRuns } from './xlsx-fonts.js';
 
 const STYLES = 'xl/styles.xml';
+const CONTENT_TYPES = '[Content_Types].xml';
+const STYLES_TYPE = 'application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml';
 const MAX_LINKED_CELLS = 1000;
 const FORMULA_WITHOUT_VALUE =
   /<((?:\w+:)?c)\b([^<>]*)>(\s*<(?:\w+:)?f\b[^<>]*(?:\/>|>[^<]*<\/(?:\w+:)?f>))\s*(<(?:\w+:)?v\s*(?:\/>|><\/(?:\w+:)?v>)\s*)?(?=<\/\1>)/g;
@@ -22,6 +24,7 @@ export function repairParts(parts: Parts): void {
   const stringLengths = lengthsOfStrings(textOf(parts[stringsPath] ?? new Uint8Array()));
   const styles = Buffer.from(parts[STYLES] ?? []).toString();
   if (MAY_HAVE_TELLING_FONT.test(styles)) parts[STYLES] = Buffer.from(markCellFonts(styles));
+  addMissingFills(parts);
   const budget = new SizeBudget();
   for (const [path, part] of Object.entries(parts)) {
     const isSheet = path.endsWith('.xml') && /<(\w+:)?worksheet\b/.test(textOf(part.subarray(0, 500)));
@@ -34,6 +37,20 @@ export function repairParts(parts: Parts): void {
     const repaired = repairRuns(isSheet ? repairSheet(xml, budget) : xml);
     if (repaired !== xml) parts[path] = Buffer.from(repaired, 'latin1');
   }
+}
+
+/** Simple exporters write no fills. SheetJS then throws and catches an error for each cell, which takes ten times as long. */
+function addMissingFills(parts: Parts): void {
+  const types = Buffer.from(parts[CONTENT_TYPES] ?? []).toString();
+  if (!types.includes(STYLES_TYPE) && !parts['xl/workbook.bin']) {
+    const entry = `<Override PartName="/${STYLES}" ContentType="${STYLES_TYPE}"/>`;
+    parts[CONTENT_TYPES] = Buffer.from(types.replace(/<\/(\w+:)?Types>/, `${entry}$&`));
+    parts[STYLES] ??= Buffer.from('<styleSheet></styleSheet>');
+  }
+  const styles = Buffer.from(parts[STYLES] ?? []).toString();
+  if (styles === '' || /<(\w+:)?fill[ >]/.test(styles)) return;
+  const withoutFills = styles.replace(/<(\w+:)?fills\b[^<>]*(\/>|>\s*<\/(\w+:)?fills>)/, '');
+  parts[STYLES] = Buffer.from(withoutFills.replace(/<\/(\w+:)?styleSheet>/, '<fills><fill></fill></fills>$&'));
 }
 
 function lengthsOfStrings(xml: string): number[] {
