@@ -1,8 +1,8 @@
 import { fileName } from '../../support/paths.js';
 import type { Query } from '../query.js';
-import type { Candidate } from './candidates.js';
 import { documentKeyOf, type IndexDatabase, SECTION_BITS } from './database.js';
 import type { RankedSection } from './messages.js';
+import type { Candidate } from './scoring.js';
 import { unpackLocation } from './section-location.js';
 import { titleTest } from './title-fit.js';
 

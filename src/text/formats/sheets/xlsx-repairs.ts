@@ -50,7 +50,9 @@ function addMissingFills(parts: Parts): void {
   const styles = Buffer.from(parts[STYLES] ?? []).toString();
   if (styles === '' || /<(\w+:)?fill[ >]/.test(styles)) return;
   const withoutFills = styles.replace(/<(\w+:)?fills\b[^<>]*(\/>|>\s*<\/(\w+:)?fills>)/, '');
-  parts[STYLES] = Buffer.from(withoutFills.replace(/<\/(\w+:)?styleSheet>/, '<fills><fill></fill></fills>$&'));
+  parts[STYLES] = Buffer.from(
+    withoutFills.replace(/<\/(\w+:)?styleSheet>/, '<fills><fill></fill></fills>$&'),
+  );
 }
 
 function lengthsOfStrings(xml: string): number[] {
