@@ -14,9 +14,22 @@ import { http } from './http.js';
 import { ignore } from './ignore.js';
 import { peer } from './peer.js';
 import { relevance } from './relevance.js';
-import { index, search } from './search.js';
+import { index, search, sqlite } from './search.js';
 
-const SUITES = { peer, freshness, daily, search, index, relevance, grep, ignore, formats, check, http };
+const SUITES = {
+  peer,
+  freshness,
+  daily,
+  search,
+  index,
+  sqlite,
+  relevance,
+  grep,
+  ignore,
+  formats,
+  check,
+  http,
+};
 const MAX_MINUTES = 30;
 
 const { values, positionals } = parseArgs({

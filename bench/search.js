@@ -19,11 +19,9 @@ function queriesFrom(corpus) {
   };
 }
 
-export async function indexed(folder, bin = BIN) {
+export async function indexed(folder, launch = probed()) {
   let session;
-  const ms = await time(
-    async () => (session = await (await connectStdio([folder], { launch: probed(bin) })).settled()),
-  );
+  const ms = await time(async () => (session = await (await connectStdio([folder], { launch })).settled()));
   return { session, ms };
 }
 
@@ -31,7 +29,7 @@ export async function indexed(folder, bin = BIN) {
 async function indexCost(folder, bin) {
   const cache = process.env.XDG_CACHE_HOME;
   rmSync(cache, { recursive: true, force: true });
-  const { session } = await indexed(folder, bin);
+  const { session } = await indexed(folder, probed(bin));
   const { cpuMs, peakMb } = await probe(session);
   await session.close();
   const files = readdirSync(cache, { recursive: true }).filter((name) => name.endsWith('index.db'));
@@ -55,6 +53,30 @@ export async function index({ corpus, release }) {
     compare('First index: CPU', 'cpuMs', 'ms'),
     compare('First index: peak memory', 'peakMb', 'MB'),
     compare('Size of the index', 'sizeMb', 'MB'),
+  ];
+}
+
+/** The two SQLite engines, on one Node. */
+export async function sqlite({ corpus }) {
+  if (!process.getBuiltinModule('node:sqlite'))
+    return [['Skipped: needs Node 22.16, 24 or later', '', '', '', '']];
+  const { questions } = queriesFrom(corpus);
+  const measure = async (launch) => {
+    rmSync(process.env.XDG_CACHE_HOME, { recursive: true, force: true });
+    const { session } = await indexed(corpus, launch);
+    const { cpuMs, peakMb } = await probe(session);
+    const questionMs = await medianOver(questions, (query) => session.search(query));
+    await session.close();
+    return { cpuMs, peakMb, questionMs };
+  };
+  const builtIn = await measure(probed());
+  const libsql = await measure(probed(BIN, '--no-experimental-sqlite'));
+  const compare = (name, field, unit) =>
+    row(`With \`node:sqlite\`: ${name}`, builtIn[field], unit, { against: ['libsql', libsql[field]] });
+  return [
+    compare('CPU for the first index', 'cpuMs', 'ms'),
+    compare('peak memory', 'peakMb', 'MB'),
+    compare('a question', 'questionMs', 'ms'),
   ];
 }
 

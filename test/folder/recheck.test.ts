@@ -9,7 +9,7 @@ const DIRECTORIES = 40;
 test.runIf(IS_LINUX)('while the watcher starts, a listing waits only for reported changes', async () => {
   const path = makeFolder(numbered(DIRECTORIES, (n) => `${n}/old.md`));
   const documents = new DocumentSet({
-    roots: [{ path, name: 'docs', prefix: '' }],
+    roots: [{ path, name: 'docs', prefix: '', mayJoin: () => true }],
     folderOptions: { include: [], exclude: [], hidden: false, ignore: true, followSymlinks: false },
     watch: { mode: 'native', logDetail: () => {} },
   });

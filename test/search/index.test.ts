@@ -9,6 +9,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openSqlite } from '../../src/search/keyword/sqlite.js';
 import { cached, found, many } from '../support/cache.js';
 import { docx } from '../support/documents.js';
 import { IS_POSIX, makeFolder, move, numbered, remove, write } from '../support/folders.js';
@@ -21,6 +22,7 @@ import {
   withStuckConversions,
 } from '../support/serve.js';
 
+const WITHOUT_NODE_SQLITE = 'process.getBuiltinModule = () => undefined';
 const serveFiles = (files, options) => serveWithOptions(files, { search: true, ...options });
 
 test('the index follows edits, renames, deletions and ignore files', async () => {
@@ -73,8 +75,10 @@ test('--no-search has no tool, and neither it nor --no-cache writes anything', a
   expect(readdirSync(home)).toEqual([]);
 });
 
-test('without the native module, search says why and the rest works', async () => {
-  const launch = withPreload(`process.dlopen = () => { throw new Error('no build for this system'); };`);
+test('without any SQLite, search says why and the rest works', async () => {
+  const launch = withPreload(
+    `${WITHOUT_NODE_SQLITE}; process.dlopen = () => { throw new Error('no build for this system'); };`,
+  );
   const session = await (await serveFiles({ 'a.docx': docx('marigold') }, { launch })).settled();
   expect(await session.search('marigold')).toMatchObject({
     isError: true,
@@ -147,6 +151,23 @@ describe('the cache', () => {
     expect(caches()).toHaveLength(1);
   });
 
+  // On Node 20 both are libsql.
+  test("Node's SQLite and libsql share it, and neither prints a warning", async () => {
+    const { folder, start } = cached(many(200));
+    const [builtIn, libsql] = [{}, { launch: withPreload(WITHOUT_NODE_SQLITE) }];
+    for (const [round, [writer, reader]] of [
+      [builtIn, libsql],
+      [libsql, builtIn],
+    ].entries()) {
+      write(folder, { '7/7.md': `marigold${round}` });
+      const first = await (await start(['--verbose'], writer)).settled();
+      const second = await (await start(['--verbose'], reader)).settled();
+      expect(await found(second, `marigold${round} word7 word8`)).toEqual(['7/7.md', '8/8.md']);
+      expect(first.stderr.text + second.stderr.text).not.toMatch(/warning|rebuilding|memory/i);
+      await Promise.all([first.close(), second.close()]);
+    }
+  });
+
   test('SIGKILL during the build costs nothing', async () => {
     const { start } = cached(many(3000));
     const killed = await start();
@@ -168,8 +189,7 @@ describe('the cache', () => {
     const { folder, env, caches, start } = cached(many(200));
     await run(['search', 'word1', folder], { env });
     const file = join(caches()[0], 'index.db');
-    const { default: Database } = await import('libsql');
-    const database = new Database(file);
+    const database = openSqlite(file);
     database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
     database.close();
     writeFileSync(file, damage(readFileSync(file)));

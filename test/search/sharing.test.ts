@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'libsql';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Reader } from '../../src/library/reader.js';
+import { openSqlite } from '../../src/search/keyword/sqlite.js';
 import { Converter } from '../../src/text/convert/converter.js';
 import { cached, found, many } from '../support/cache.js';
 import { docx, pdf } from '../support/documents.js';
@@ -71,9 +71,9 @@ test.runIf(IS_POSIX).each(['SIGKILL', 'SIGSTOP'])(
 );
 
 function lock(cache) {
-  const database = new Database(join(cache, 'index.db'));
+  const database = openSqlite(join(cache, 'index.db'));
   database.exec('PRAGMA busy_timeout = 30000; BEGIN IMMEDIATE');
-  onTestFinished(() => void database.close());
+  onTestFinished(() => database.close());
   return () => database.exec('ROLLBACK');
 }
 

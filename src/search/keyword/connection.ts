@@ -1,17 +1,10 @@
 import { EventEmitter } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
 import { DocsError, errorMessage, stopping } from '../../support/errors.js';
 import { type DetailLog, log } from '../../support/log.js';
-import { WorkerThread } from '../../support/worker.js';
+import { discardIndex, identityOfIndex } from './cache-file.js';
 import { adviceFor, isBusy, isDamage, reasonOf } from './faults.js';
-import type * as Worker from './worker.js';
+import { type Calls, IndexThread } from './thread.js';
 
-type Calls = typeof Worker;
-
-export const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768 };
-const BUSY_PAUSE_MS = 50;
-/** A program that holds the lock this long without writing anything is suspended or stuck. */
-const MAX_LOCKED_MS = 5000;
 /** A cache that is damaged again this soon is on a bad disk, or shared with another version of docs-mcp. */
 const MIN_MS_BETWEEN_REBUILDS = 60_000;
 const LOCKED_RETRY_MS = 1000;
@@ -20,7 +13,7 @@ const FIRST_RETRY_MS = 30_000;
 const MAX_RETRY_MS = 3_600_000;
 
 /**
- * The thread that holds the index, and where it holds it. A damaged cache is built again. One that is locked or can't be
+ * Decides where the index lives. A damaged cache is built again. One that is locked or can't be
  * written is left as it is, and an index in memory stands in until it can be used. Each move raises `reset`.
  */
 export class IndexConnection extends EventEmitter<{ reset: [] }> {
@@ -30,8 +23,8 @@ export class IndexConnection extends EventEmitter<{ reset: [] }> {
   directoryInUse: string | undefined;
   readonly #directory: string | undefined;
   readonly #logDetail: DetailLog;
-  readonly #thread = new WorkerThread('search', { resourceLimits: HEAP });
-  readonly #underway = new Set<Promise<unknown>>();
+  #thread = new IndexThread();
+  #openedFile: string | undefined;
   #opening: Promise<void> | undefined;
   #rebuiltAt = Number.NEGATIVE_INFINITY;
   #retryMs = FIRST_RETRY_MS;
@@ -50,11 +43,11 @@ export class IndexConnection extends EventEmitter<{ reset: [] }> {
     argument: Parameters<Calls[Name]>[0],
   ): Promise<ReturnType<Calls[Name]>> {
     for (;;) {
-      this.#opening ??= this.#open({ directory: this.#directory });
+      this.#opening ??= this.#open(this.#directory);
       const opening: Promise<void> = this.#opening;
       await opening;
       try {
-        return (await this.#runWhenFree(name, argument)) as ReturnType<Calls[Name]>;
+        return (await this.#thread.runWhenFree(name, argument)) as ReturnType<Calls[Name]>;
       } catch (error) {
         if (this.#isClosed) throw stopping();
         const isAlreadyReopening = opening !== this.#opening;
@@ -65,85 +58,81 @@ export class IndexConnection extends EventEmitter<{ reset: [] }> {
     }
   }
 
-  async close(): Promise<void> {
-    clearTimeout(this.#retryTimer);
-    if (this.#opening && !this.#isClosed) this.#run('close', undefined).catch(() => {});
+  close(): Promise<void> {
     this.#isClosed = true;
-    // Ending a thread while it is inside the native module can abort the whole process.
-    await Promise.allSettled(this.#underway);
-    await this.#thread.close();
+    clearTimeout(this.#retryTimer);
+    return this.#thread.close();
   }
 
-  async #open(opening: Worker.Opening): Promise<void> {
-    this.directoryInUse = opening.directory;
-    await this.#runWhenFree('open', opening).catch((error: unknown) => this.#recover(error));
+  async #open(directory: string | undefined): Promise<void> {
+    this.directoryInUse = directory;
+    try {
+      await this.#thread.runWhenFree('open', { directory }).finally(() => this.#noteOpenedFile());
+    } catch (error) {
+      await this.#recover(error);
+    }
   }
 
   async #recover(error: unknown): Promise<void> {
     if (this.#isClosed) throw stopping();
+    const directory = this.directoryInUse;
     const reason = reasonOf(error);
-    if (!this.directoryInUse) {
+    if (!directory) {
       clearTimeout(this.#retryTimer);
       throw new DocsError(
         'unavailable',
-        `Search is unavailable: its native SQLite module (libsql) does not load or run on this system (${reason}). Reinstall docs-mcp here with optional dependencies, or use list_documents and read_document.`,
+        `Search is unavailable (${reason}). Reinstall docs-mcp, or run it on Node 22.16, 24 or later, which has SQLite built in. Until then, use grep_documents.`,
       );
     }
-    if (isDamage(error) && performance.now() - this.#rebuiltAt > MIN_MS_BETWEEN_REBUILDS) {
-      this.#rebuiltAt = performance.now();
-      this.#logDetail(`rebuilding the search cache (${reason})`);
-      return this.#open({ directory: this.#directory, startOver: true });
-    }
-    await this.#open({});
+    // Only a new thread is sure to have let go of the files.
+    await this.#thread.close();
+    if (this.#isClosed) throw stopping();
+    this.#thread = new IndexThread();
+    if (this.#discardIfDamaged(directory, error)) return this.#open(directory);
+
+    await this.#open(undefined);
     this.cacheFailure = reason;
     log(
       `The search cache can't be used (${reason}), so the index is kept in memory until it can. ${adviceFor(error)}`,
     );
-    this.#retryLater(error);
+    this.#retryLater(directory, error);
   }
 
-  #retryLater(error: unknown): void {
+  #noteOpenedFile(): void {
+    this.#openedFile = this.#directory && identityOfIndex(this.#directory);
+  }
+
+  #discardIfDamaged(directory: string, error: unknown): boolean {
+    if (!isDamage(error) || performance.now() - this.#rebuiltAt < MIN_MS_BETWEEN_REBUILDS) return false;
+    try {
+      discardIndex(directory, this.#openedFile);
+    } catch (refusal) {
+      this.#logDetail(`could not remove the damaged search cache (${errorMessage(refusal)})`);
+      return false;
+    }
+    this.#rebuiltAt = performance.now();
+    this.#logDetail(`rebuilding the search cache (${reasonOf(error)})`);
+    return true;
+  }
+
+  #retryLater(directory: string, error: unknown): void {
     if (this.#isClosed) return;
     const pauseMs = isBusy(error) ? LOCKED_RETRY_MS : this.#retryMs;
     if (!isBusy(error)) this.#retryMs = Math.min(MAX_RETRY_MS, 2 * this.#retryMs);
-    this.#retryTimer = setTimeout(() => void this.#returnToCache(), pauseMs).unref();
+    this.#retryTimer = setTimeout(() => void this.#returnToCache(directory, error), pauseMs).unref();
   }
 
-  async #returnToCache(): Promise<void> {
+  async #returnToCache(directory: string, lastError: unknown): Promise<void> {
     try {
-      await this.#run('open', { directory: this.#directory, mustWrite: true });
+      this.#discardIfDamaged(directory, lastError);
+      await this.#thread.run('open', { directory, mustWrite: true }).finally(() => this.#noteOpenedFile());
     } catch (error) {
       this.#logDetail(`the search cache still can't be used (${errorMessage(error)})`);
-      return this.#retryLater(error);
+      return this.#retryLater(directory, error);
     }
-    this.directoryInUse = this.#directory;
+    this.directoryInUse = directory;
     this.cacheFailure = undefined;
     log('The search cache is in use again.');
     this.emit('reset');
-  }
-
-  /** Waits for the lock for as long as its holder is seen to write. */
-  async #runWhenFree(name: keyof Calls, argument: unknown): Promise<unknown> {
-    let seenVersion: unknown;
-    let seenAt = performance.now();
-    for (;;) {
-      try {
-        return await this.#run(name, argument);
-      } catch (error) {
-        if (!isBusy(error)) throw error;
-        const dataVersion = await this.#run('dataVersion', undefined).catch(() => undefined);
-        if (dataVersion !== seenVersion) seenAt = performance.now();
-        seenVersion = dataVersion;
-        if (performance.now() - seenAt > MAX_LOCKED_MS) throw error;
-      }
-      await delay(BUSY_PAUSE_MS);
-    }
-  }
-
-  async #run(name: keyof Calls, argument: unknown): Promise<unknown> {
-    if (this.#isClosed) throw stopping();
-    const call = this.#thread.call(name, argument);
-    this.#underway.add(call);
-    return call.finally(() => this.#underway.delete(call));
   }
 }

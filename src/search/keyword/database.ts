@@ -1,12 +1,9 @@
-import Database from 'libsql';
 import { TERM_PUNCTUATION } from '../analyse.js';
 import { INDEX_FORMAT } from './messages.js';
+import { openSqlite, type Sqlite, type Statement, type Value } from './sqlite.js';
 
 /** A section's key is its document's key shifted by this, plus its position: no join is needed to filter. */
 export const SECTION_BITS = 20;
-
-/** No booleans: binding one aborts the process. */
-type Value = string | number | bigint | null;
 
 const MAX_FREQUENCIES = 10_000;
 
@@ -41,13 +38,13 @@ export function documentKeyOf(sectionKey: number): number {
 
 /** The index's tables, in a file that other servers may be using too, or in memory. */
 export class IndexDatabase {
-  readonly #connection: Database.Database;
-  readonly #statements = new Map<string, Database.Statement>();
+  readonly #connection: Sqlite;
+  readonly #statements = new Map<string, Statement>();
   readonly #frequencies = new Map<string, number>();
   #dataVersion: number | undefined;
 
   constructor(path: string, mustWrite = false) {
-    this.#connection = new Database(path);
+    this.#connection = openSqlite(path);
     try {
       // Waiting for a lock blocks this thread, and with it searches and the exit, so the main thread tries again instead.
       this.#connection.exec('PRAGMA busy_timeout = 25');
@@ -64,12 +61,12 @@ export class IndexDatabase {
   }
 
   rows<Row extends unknown[]>(sql: string, ...values: Value[]): Row[] {
-    return this.#prepare(sql).raw().all(values) as Row[];
+    return this.#prepare(sql).rows(values) as Row[];
   }
 
   /** Returns the key of the last row inserted. */
   run(sql: string, ...values: Value[]): number {
-    return Number(this.#prepare(sql).run(values).lastInsertRowid);
+    return this.#prepare(sql).run(values);
   }
 
   /** How many sections hold a term. */
@@ -125,7 +122,7 @@ export class IndexDatabase {
       this.#connection.exec('COMMIT');
       return result;
     } finally {
-      if (this.#connection.inTransaction) this.#connection.exec('ROLLBACK');
+      if (this.#connection.isInTransaction()) this.#connection.exec('ROLLBACK');
     }
   }
 
@@ -138,7 +135,7 @@ export class IndexDatabase {
     return this.rows<[number]>('SELECT user_version FROM pragma_user_version')[0]?.[0];
   }
 
-  #prepare(sql: string): Database.Statement {
+  #prepare(sql: string): Statement {
     const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;

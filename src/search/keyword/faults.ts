@@ -22,6 +22,6 @@ export function reasonOf(error: unknown): string {
 
 export function adviceFor(error: unknown): string {
   if (isBusy(error)) return 'Resume or stop the program that holds it.';
-  if (isDamage(error)) return 'Stop any other version of docs-mcp that serves this folder, and start again.';
+  if (isDamage(error)) return 'Stop every other docs-mcp that serves this folder, and start again.';
   return 'Free some disk space or set XDG_CACHE_HOME to a writable folder.';
 }

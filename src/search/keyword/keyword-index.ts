@@ -2,9 +2,10 @@ import { BATCH_BYTES, type Index, type Update } from '../../library/feed/update.
 import { stopping } from '../../support/errors.js';
 import type { DetailLog } from '../../support/log.js';
 import { WorkerThread } from '../../support/worker.js';
-import { HEAP, IndexConnection } from './connection.js';
+import { IndexConnection } from './connection.js';
 import type { FeedbackRequest } from './feedback.js';
 import type { AnalysisJob, Prepared, Ranking, RankRequest } from './messages.js';
+import { HEAP } from './thread.js';
 
 const IDLE_MS = 20_000;
 

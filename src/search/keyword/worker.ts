@@ -1,7 +1,6 @@
-import { rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { claimCache } from '../../library/cache-directory.js';
 import { errorMessage } from '../../support/errors.js';
+import { indexPathIn } from './cache-file.js';
 import { IndexDatabase } from './database.js';
 import { type FeedbackRequest, likeness } from './feedback.js';
 import type { Prepared, Ranking, RankRequest, Stored } from './messages.js';
@@ -12,15 +11,14 @@ import { applyUpdates, findStored, listIndexed } from './store.js';
 export interface Opening {
   /** Without one, the index lives in memory. */
   readonly directory?: string | undefined;
-  /** Whether to delete the index that is there, and start again. */
-  readonly startOver?: boolean;
   /** Whether to fail, and keep what is open, unless it can be written now. */
   readonly mustWrite?: boolean;
 }
 
+// Node 22 warns that its SQLite is experimental. This `process` is the thread's own, so no other warning is lost.
+process.removeAllListeners('warning');
+
 let database: IndexDatabase | undefined;
-/** Tells the file that was last opened from one that has replaced it. */
-let openedFile: string | undefined;
 
 /** libsql's errors only pose as errors, and would lose their message on the way to the main thread. */
 function withRealErrors<T>(work: () => T): T {
@@ -37,13 +35,10 @@ function withDatabase<T>(work: (opened: IndexDatabase) => T): T {
   return withRealErrors(() => work(opened));
 }
 
-export function open({ directory, startOver, mustWrite }: Opening): void {
-  const path = directory ? join(directory, 'index.db') : ':memory:';
+export function open({ directory, mustWrite }: Opening): void {
   if (directory) claimCache(directory);
-  if (startOver) discard(path);
-  openedFile = identityOf(path);
+  const path = directory ? indexPathIn(directory) : ':memory:';
   const opened = withRealErrors(() => new IndexDatabase(path, mustWrite));
-  openedFile = identityOf(path);
   close();
   database = opened;
 }
@@ -52,18 +47,6 @@ export function close(): void {
   const closing = database;
   database = undefined;
   withRealErrors(() => closing?.close());
-}
-
-function discard(path: string): void {
-  // Another server may have found the same damage, and begun a new index already.
-  const isReplaced = identityOf(path) !== openedFile;
-  close();
-  if (!isReplaced) for (const suffix of ['-wal', '-shm', '']) rmSync(path + suffix, { force: true });
-}
-
-function identityOf(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats && `${stats.ino}:${stats.birthtimeMs}`;
 }
 
 export function dataVersion(): number | undefined {
