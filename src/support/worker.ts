@@ -2,6 +2,9 @@ import type { ResourceLimits } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
 import { packageFile } from './package.js';
 
+/** Each is an entry point in build.config.js. */
+export type WorkerModule = 'convert' | 'analyse' | 'search' | 'grep' | 'passages' | 'model' | 'vectors';
+
 export interface WorkerOptions {
   /** Without it, the thread and its state stay until `close`. */
   readonly idleMs?: number;
@@ -15,7 +18,7 @@ export class WorkerThread {
   readonly #rejectCalls = new Set<(error: unknown) => void>();
   #pool: Tinypool | undefined;
 
-  constructor(module: 'convert' | 'analyse' | 'search' | 'grep', options: WorkerOptions) {
+  constructor(module: WorkerModule, options: WorkerOptions) {
     // Given with each call, not to the pool: a module that fails to load then fails the call.
     this.#filename = packageFile(`dist/lib/${module}-worker.js`);
     this.#options = options;

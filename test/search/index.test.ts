@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openSqlite } from '../../src/search/keyword/sqlite.js';
+import { openSqlite } from '../../src/search/sqlite/engine.js';
 import { cached, found, many } from '../support/cache.js';
 import { docx } from '../support/documents.js';
 import { IS_POSIX, makeFolder, move, numbered, remove, write } from '../support/folders.js';

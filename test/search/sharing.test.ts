@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Reader } from '../../src/library/reader.js';
-import { openSqlite } from '../../src/search/keyword/sqlite.js';
+import { openSqlite } from '../../src/search/sqlite/engine.js';
 import { Converter } from '../../src/text/convert/converter.js';
 import { cached, found, many } from '../support/cache.js';
 import { docx, pdf } from '../support/documents.js';

@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { versionKey } from '../../folder/document.js';
 import { Lease } from '../lease.js';
@@ -42,9 +43,11 @@ export class Turns {
   }
 
   #leaseFor(lane: Lane): Lease | undefined {
-    const directory = this.#index.sharedDirectory;
-    if (directory && !this.#leases.has(lane)) this.#leases.set(lane, new Lease(directory, lane));
-    return directory ? this.#leases.get(lane) : undefined;
+    const path = this.#index.sharedPath;
+    if (!path) return undefined;
+    const lease = this.#leases.get(lane) ?? new Lease(dirname(path), `${basename(path, '.db')}-${lane}`);
+    this.#leases.set(lane, lease);
+    return lease;
   }
 
   async #missing(ids: readonly string[]): Promise<string[]> {

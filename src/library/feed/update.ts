@@ -7,8 +7,8 @@ import type { Reader } from '../reader.js';
 
 /** Anything that is built from the documents' text. */
 export interface Index {
-  /** Set while other servers may be writing the same index, in this cache directory. */
-  readonly sharedDirectory?: string | undefined;
+  /** Set while other servers may be writing the same index, in this file. */
+  readonly sharedPath?: string | undefined;
   /** Whether it wants to hear of a document. Without this, it hears of all. */
   covers?(id: string): boolean;
   /** The version that it holds of each document, or of each of `ids`. A postponed one has none. */

@@ -1,6 +1,7 @@
 import { TERM_PUNCTUATION } from '../analyse.js';
+import { Database } from '../sqlite/database.js';
+import type { Value } from '../sqlite/engine.js';
 import { INDEX_FORMAT } from './messages.js';
-import { openSqlite, type Sqlite, type Statement, type Value } from './sqlite.js';
 
 /** A section's key is its document's key shifted by this, plus its position: no join is needed to filter. */
 export const SECTION_BITS = 20;
@@ -21,8 +22,7 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE gram USING ${FTS};
   CREATE VIRTUAL TABLE seam USING ${FTS};
   INSERT INTO body (body, rank) VALUES ('automerge', 8);
-  INSERT INTO head (head, rank) VALUES ('automerge', 8);
-  PRAGMA user_version = ${INDEX_FORMAT};`;
+  INSERT INTO head (head, rank) VALUES ('automerge', 8)`;
 
 /** A section's terms; those of its headings and path; and its grams. */
 export type Table = 'body' | 'head' | 'gram';
@@ -36,37 +36,12 @@ export function documentKeyOf(sectionKey: number): number {
   return Math.floor(sectionKey / 2 ** SECTION_BITS);
 }
 
-/** The index's tables, in a file that other servers may be using too, or in memory. */
-export class IndexDatabase {
-  readonly #connection: Sqlite;
-  readonly #statements = new Map<string, Statement>();
+export class IndexDatabase extends Database {
   readonly #frequencies = new Map<string, number>();
-  #dataVersion: number | undefined;
+  #countedAt: string | undefined;
 
-  constructor(path: string, mustWrite = false) {
-    this.#connection = openSqlite(path);
-    try {
-      // Waiting for a lock blocks this thread, and with it searches and the exit, so the main thread tries again instead.
-      this.#connection.exec('PRAGMA busy_timeout = 25');
-      // Losing the last writes to a power cut is fine: they are made again.
-      this.#connection.exec(
-        'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000',
-      );
-      if (mustWrite || this.#format() === 0) this.write(() => this.#createTables());
-      if (this.#format() !== INDEX_FORMAT) throw new Error('the cache has another format');
-    } catch (error) {
-      this.close();
-      throw error;
-    }
-  }
-
-  rows<Row extends unknown[]>(sql: string, ...values: Value[]): Row[] {
-    return this.#prepare(sql).rows(values) as Row[];
-  }
-
-  /** Returns the key of the last row inserted. */
-  run(sql: string, ...values: Value[]): number {
-    return this.#prepare(sql).run(values);
+  constructor(path: string) {
+    super(path, { sql: SCHEMA, format: INDEX_FORMAT });
   }
 
   /** How many sections hold a term. */
@@ -82,29 +57,13 @@ export class IndexDatabase {
     return this.#count('', 'SELECT total(length) FROM documents');
   }
 
-  /** Changes when another server writes. */
-  get dataVersion(): number | undefined {
-    return this.rows<[number]>('SELECT data_version FROM pragma_data_version')[0]?.[0];
-  }
-
-  write<T>(work: () => T): T {
-    this.#frequencies.clear();
-    return this.#transaction('BEGIN IMMEDIATE', work);
-  }
-
-  /** Several queries over one state of the index, whatever other servers write meanwhile. */
-  read<T>(work: () => T): T {
-    return this.#transaction('BEGIN', () => {
-      const { dataVersion } = this;
-      if (dataVersion !== this.#dataVersion) this.#frequencies.clear();
-      this.#dataVersion = dataVersion;
+  override read<T>(work: () => T): T {
+    return super.read(() => {
+      const { state } = this;
+      if (state !== this.#countedAt) this.#frequencies.clear();
+      this.#countedAt = state;
       return work();
     });
-  }
-
-  close(): void {
-    this.#statements.clear();
-    this.#connection.close();
   }
 
   /** Counting reads a whole list, so counts are kept until the next write. */
@@ -113,31 +72,5 @@ export class IndexDatabase {
     const count = this.#frequencies.get(name) ?? this.rows<[number]>(sql, ...values)[0]?.[0] ?? 0;
     this.#frequencies.set(name, count);
     return count;
-  }
-
-  #transaction<T>(begin: string, work: () => T): T {
-    this.#connection.exec(begin);
-    try {
-      const result = work();
-      this.#connection.exec('COMMIT');
-      return result;
-    } finally {
-      if (this.#connection.isInTransaction()) this.#connection.exec('ROLLBACK');
-    }
-  }
-
-  #createTables(): void {
-    // Another server may have made them while this one waited for the lock.
-    if (this.#format() === 0) this.#connection.exec(SCHEMA);
-  }
-
-  #format(): number | undefined {
-    return this.rows<[number]>('SELECT user_version FROM pragma_user_version')[0]?.[0];
-  }
-
-  #prepare(sql: string): Statement {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
   }
 }

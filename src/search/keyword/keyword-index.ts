@@ -1,17 +1,19 @@
+import { join } from 'node:path';
 import { BATCH_BYTES, type Index, type Update } from '../../library/feed/update.js';
 import { stopping } from '../../support/errors.js';
 import type { DetailLog } from '../../support/log.js';
 import { WorkerThread } from '../../support/worker.js';
-import { IndexConnection } from './connection.js';
+import { IndexConnection } from '../sqlite/connection.js';
+import { HEAP } from '../sqlite/thread.js';
 import type { FeedbackRequest } from './feedback.js';
 import type { AnalysisJob, Prepared, Ranking, RankRequest } from './messages.js';
-import { HEAP } from './thread.js';
+import type * as Worker from './worker.js';
 
 const IDLE_MS = 20_000;
 
 /** The index, as seen from the main thread. */
 export class KeywordIndex implements Index {
-  readonly connection: IndexConnection;
+  readonly connection: IndexConnection<typeof Worker>;
   // Analysing and writing take about as long as each other, so each has a thread.
   readonly #analyser = new WorkerThread('analyse', { idleMs: IDLE_MS, resourceLimits: HEAP });
   // A large document takes seconds, and a saved note must not wait behind it.
@@ -19,11 +21,11 @@ export class KeywordIndex implements Index {
   #isClosed = false;
 
   constructor(directory: string | undefined, logDetail: DetailLog) {
-    this.connection = new IndexConnection(directory, logDetail);
+    this.connection = new IndexConnection('search', directory && join(directory, 'index.db'), logDetail);
   }
 
-  get sharedDirectory(): string | undefined {
-    return this.connection.directoryInUse;
+  get sharedPath(): string | undefined {
+    return this.connection.pathInUse;
   }
 
   async versions(ids?: readonly string[]): Promise<Map<string, string>> {

@@ -1,10 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { stopping } from '../../support/errors.js';
-import { WorkerThread } from '../../support/worker.js';
+import { type WorkerModule, WorkerThread } from '../../support/worker.js';
 import { isBusy } from './faults.js';
-import type * as Worker from './worker.js';
-
-export type Calls = typeof Worker;
 
 export const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768 };
 const BUSY_PAUSE_MS = 50;
@@ -13,12 +10,16 @@ const MAX_LOCKED_MS = 5000;
 
 /** The thread that runs SQLite. */
 export class IndexThread {
-  readonly #thread = new WorkerThread('search', { resourceLimits: HEAP });
+  readonly #thread: WorkerThread;
   readonly #underway = new Set<Promise<unknown>>();
   #hasStarted = false;
   #closing: Promise<void> | undefined;
 
-  async run(name: keyof Calls, argument?: unknown): Promise<unknown> {
+  constructor(module: WorkerModule) {
+    this.#thread = new WorkerThread(module, { resourceLimits: HEAP });
+  }
+
+  async run(name: string, argument?: unknown): Promise<unknown> {
     if (this.#closing) throw stopping();
     this.#hasStarted = true;
     const call = this.#thread.call(name, argument);
@@ -27,17 +28,17 @@ export class IndexThread {
   }
 
   /** Waits for the lock for as long as its holder is seen to write. */
-  async runWhenFree(name: keyof Calls, argument: unknown): Promise<unknown> {
-    let seenVersion: unknown;
+  async runWhenFree(name: string, argument: unknown): Promise<unknown> {
+    let seenState: unknown;
     let seenAt = performance.now();
     for (;;) {
       try {
         return await this.run(name, argument);
       } catch (error) {
         if (!isBusy(error)) throw error;
-        const dataVersion = await this.run('dataVersion').catch(() => undefined);
-        if (dataVersion !== seenVersion) seenAt = performance.now();
-        seenVersion = dataVersion;
+        const state = await this.run('state').catch(() => undefined);
+        if (state !== seenState) seenAt = performance.now();
+        seenState = state;
         if (performance.now() - seenAt > MAX_LOCKED_MS) throw error;
       }
       await delay(BUSY_PAUSE_MS);

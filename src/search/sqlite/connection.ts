@@ -1,9 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { DocsError, errorMessage, stopping } from '../../support/errors.js';
 import { type DetailLog, log } from '../../support/log.js';
-import { discardIndex, identityOfIndex } from './cache-file.js';
+import type { WorkerModule } from '../../support/worker.js';
+import { discardDatabase, identityOfFile } from './cache-file.js';
 import { adviceFor, isBusy, isDamage, reasonOf } from './faults.js';
-import { type Calls, IndexThread } from './thread.js';
+import { IndexThread } from './thread.js';
 
 /** A cache that is damaged again this soon is on a bad disk, or shared with another version of docs-mcp. */
 const MIN_MS_BETWEEN_REBUILDS = 60_000;
@@ -13,17 +14,20 @@ const FIRST_RETRY_MS = 30_000;
 const MAX_RETRY_MS = 3_600_000;
 
 /**
- * Decides where the index lives. A damaged cache is built again. One that is locked or can't be
+ * Decides where an index lives. A damaged cache is built again. One that is locked or can't be
  * written is left as it is, and an index in memory stands in until it can be used. Each move raises `reset`.
  */
-export class IndexConnection extends EventEmitter<{ reset: [] }> {
+export class IndexConnection<
+  Calls extends Record<keyof Calls, (argument: never) => unknown>,
+> extends EventEmitter<{ reset: [] }> {
   /** Why the cache is not in use, though one was asked for. */
   cacheFailure: string | undefined;
-  /** The cache that is in use, if any. */
-  directoryInUse: string | undefined;
-  readonly #directory: string | undefined;
+  /** The file that is in use, if any. */
+  pathInUse: string | undefined;
+  readonly #path: string | undefined;
   readonly #logDetail: DetailLog;
-  #thread = new IndexThread();
+  readonly #module: WorkerModule;
+  #thread: IndexThread;
   #openedFile: string | undefined;
   #opening: Promise<void> | undefined;
   #rebuiltAt = Number.NEGATIVE_INFINITY;
@@ -31,19 +35,21 @@ export class IndexConnection extends EventEmitter<{ reset: [] }> {
   #retryTimer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  constructor(directory: string | undefined, logDetail: DetailLog) {
+  constructor(module: WorkerModule, path: string | undefined, logDetail: DetailLog) {
     super();
-    this.#directory = directory;
+    this.#module = module;
+    this.#thread = new IndexThread(module);
+    this.#path = path;
     this.#logDetail = logDetail;
   }
 
   /** A call that fails is made again, on whatever takes the index's place. */
-  async call<Name extends keyof Calls>(
+  async call<Name extends keyof Calls & string>(
     name: Name,
     argument: Parameters<Calls[Name]>[0],
   ): Promise<ReturnType<Calls[Name]>> {
     for (;;) {
-      this.#opening ??= this.#open(this.#directory);
+      this.#opening ??= this.#open(this.#path);
       const opening: Promise<void> = this.#opening;
       await opening;
       try {
@@ -64,10 +70,10 @@ export class IndexConnection extends EventEmitter<{ reset: [] }> {
     return this.#thread.close();
   }
 
-  async #open(directory: string | undefined): Promise<void> {
-    this.directoryInUse = directory;
+  async #open(path: string | undefined): Promise<void> {
+    this.pathInUse = path;
     try {
-      await this.#thread.runWhenFree('open', { directory }).finally(() => this.#noteOpenedFile());
+      await this.#thread.runWhenFree('open', { path }).finally(() => this.#noteOpenedFile());
     } catch (error) {
       await this.#recover(error);
     }
@@ -75,9 +81,9 @@ export class IndexConnection extends EventEmitter<{ reset: [] }> {
 
   async #recover(error: unknown): Promise<void> {
     if (this.#isClosed) throw stopping();
-    const directory = this.directoryInUse;
+    const path = this.pathInUse;
     const reason = reasonOf(error);
-    if (!directory) {
+    if (!path) {
       clearTimeout(this.#retryTimer);
       throw new DocsError(
         'unavailable',
@@ -87,25 +93,25 @@ export class IndexConnection extends EventEmitter<{ reset: [] }> {
     // Only a new thread is sure to have let go of the files.
     await this.#thread.close();
     if (this.#isClosed) throw stopping();
-    this.#thread = new IndexThread();
-    if (this.#discardIfDamaged(directory, error)) return this.#open(directory);
+    this.#thread = new IndexThread(this.#module);
+    if (this.#discardIfDamaged(path, error)) return this.#open(path);
 
     await this.#open(undefined);
     this.cacheFailure = reason;
     log(
       `The search cache can't be used (${reason}), so the index is kept in memory until it can. ${adviceFor(error)}`,
     );
-    this.#retryLater(directory, error);
+    this.#retryLater(path, error);
   }
 
   #noteOpenedFile(): void {
-    this.#openedFile = this.#directory && identityOfIndex(this.#directory);
+    this.#openedFile = this.#path && identityOfFile(this.#path);
   }
 
-  #discardIfDamaged(directory: string, error: unknown): boolean {
+  #discardIfDamaged(path: string, error: unknown): boolean {
     if (!isDamage(error) || performance.now() - this.#rebuiltAt < MIN_MS_BETWEEN_REBUILDS) return false;
     try {
-      discardIndex(directory, this.#openedFile);
+      discardDatabase(path, this.#openedFile);
     } catch (refusal) {
       this.#logDetail(`could not remove the damaged search cache (${errorMessage(refusal)})`);
       return false;
@@ -115,22 +121,22 @@ export class IndexConnection extends EventEmitter<{ reset: [] }> {
     return true;
   }
 
-  #retryLater(directory: string, error: unknown): void {
+  #retryLater(path: string, error: unknown): void {
     if (this.#isClosed) return;
     const pauseMs = isBusy(error) ? LOCKED_RETRY_MS : this.#retryMs;
     if (!isBusy(error)) this.#retryMs = Math.min(MAX_RETRY_MS, 2 * this.#retryMs);
-    this.#retryTimer = setTimeout(() => void this.#returnToCache(directory, error), pauseMs).unref();
+    this.#retryTimer = setTimeout(() => void this.#returnToCache(path, error), pauseMs).unref();
   }
 
-  async #returnToCache(directory: string, lastError: unknown): Promise<void> {
+  async #returnToCache(path: string, lastError: unknown): Promise<void> {
     try {
-      this.#discardIfDamaged(directory, lastError);
-      await this.#thread.run('open', { directory, mustWrite: true }).finally(() => this.#noteOpenedFile());
+      this.#discardIfDamaged(path, lastError);
+      await this.#thread.run('open', { path, mustWrite: true }).finally(() => this.#noteOpenedFile());
     } catch (error) {
       this.#logDetail(`the search cache still can't be used (${errorMessage(error)})`);
-      return this.#retryLater(directory, error);
+      return this.#retryLater(path, error);
     }
-    this.directoryInUse = directory;
+    this.pathInUse = path;
     this.cacheFailure = undefined;
     log('The search cache is in use again.');
     this.emit('reset');

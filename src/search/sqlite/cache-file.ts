@@ -1,0 +1,14 @@
+import { existsSync, rmSync, statSync } from 'node:fs';
+
+/** Tells a file from one that has taken its place. */
+export function identityOfFile(path: string): string | undefined {
+  const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  return stats && `${stats.ino}:${stats.birthtimeMs}`;
+}
+
+/** Windows refuses this while any program has the database open. */
+export function discardDatabase(path: string, damaged: string | undefined): void {
+  // Another server may have found the same damage, and begun a new one already.
+  if (identityOfFile(path) !== damaged) return;
+  for (const suffix of ['-wal', '-shm', '']) rmSync(path + suffix, { force: true });
+}

@@ -1,0 +1,88 @@
+import { openSqlite, type Sqlite, type Statement, type Value } from './engine.js';
+
+export interface Schema {
+  readonly sql: string;
+  /** A file with another number is built again. */
+  readonly format: number;
+}
+
+/** An index's tables, in a file that other servers may be using too, or in memory. */
+export class Database {
+  readonly #connection: Sqlite;
+  readonly #statements = new Map<string, Statement>();
+  #writes = 0;
+
+  constructor(path: string, schema: Schema) {
+    this.#connection = openSqlite(path);
+    try {
+      // Waiting for a lock blocks this thread, and with it searches and the exit, so the main thread tries again instead.
+      this.#connection.exec('PRAGMA busy_timeout = 25');
+      // Losing the last writes to a power cut is fine: they are made again.
+      this.#connection.exec(
+        'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000',
+      );
+      if (this.#format() === 0) this.write(() => this.#createTables(schema));
+      if (this.#format() !== schema.format) throw new Error('the cache has another format');
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  /** Changes with every write, by this server or another. */
+  get state(): string {
+    const [[byOthers] = []] = this.rows<[number]>('SELECT data_version FROM pragma_data_version');
+    return `${byOthers} ${this.#writes}`;
+  }
+
+  rows<Row extends unknown[]>(sql: string, ...values: Value[]): Row[] {
+    return this.#prepare(sql).rows(values) as Row[];
+  }
+
+  /** Returns the key of the last row inserted. */
+  run(sql: string, ...values: Value[]): number {
+    return this.#prepare(sql).run(values);
+  }
+
+  write<T>(work: () => T): T {
+    const result = this.#transaction('BEGIN IMMEDIATE', work);
+    this.#writes++;
+    return result;
+  }
+
+  /** Several queries over one state of the index, whatever other servers write meanwhile. */
+  read<T>(work: () => T): T {
+    return this.#transaction('BEGIN', work);
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.#connection.close();
+  }
+
+  #transaction<T>(begin: string, work: () => T): T {
+    this.#connection.exec(begin);
+    try {
+      const result = work();
+      this.#connection.exec('COMMIT');
+      return result;
+    } finally {
+      if (this.#connection.isInTransaction()) this.#connection.exec('ROLLBACK');
+    }
+  }
+
+  #createTables({ sql, format }: Schema): void {
+    // Another server may have made them while this one waited for the lock.
+    if (this.#format() === 0) this.#connection.exec(`${sql}; PRAGMA user_version = ${format}`);
+  }
+
+  #format(): number | undefined {
+    return this.rows<[number]>('SELECT user_version FROM pragma_user_version')[0]?.[0];
+  }
+
+  #prepare(sql: string): Statement {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}
