@@ -12,7 +12,7 @@ export * as handlers from './mcp/handlers.js';
 /** Makes the library and whatever is built on it, for a server or for one command. */
 export function assemble(settings: Settings): Parts {
   const library = new Library(settings);
-  const search = settings.search ? new Search(library, settings.logDetail) : undefined;
+  const search = settings.search ? new Search(library, settings) : undefined;
   if (search) library.ocr.mustWait = () => search.feed.pending() > 0;
   const grep = new Grep(library, settings.folderOptions.encoding);
   let links: Promise<Links> | undefined;

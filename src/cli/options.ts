@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import {
   DEFAULT_MAX_CHARS,
+  DEFAULT_MODEL,
   MAX_NUMBER,
   RANGES,
   type Root,
@@ -64,6 +66,7 @@ export function serveOptions(): Option[] {
       'pollInterval',
     ]),
     new Option('--no-search', 'leave out the search tool and its index'),
+    ...semanticOptions(),
     cacheOption(),
     new Option('--max-listed <n>', 'cap resources/list; the rest stay readable').argParser(
       integer(...RANGES.maxListed),
@@ -72,6 +75,15 @@ export function serveOptions(): Option[] {
       .argParser(integer(...RANGES.maxChars))
       .default(DEFAULT_MAX_CHARS),
     new Option('--verbose', 'log more on stderr'),
+  ];
+}
+
+export function semanticOptions(): Option[] {
+  return [
+    new Option('--semantic', 'search by meaning too, with a local model that is downloaded once'),
+    new Option('--model <name or folder>', `the model for --semantic (default: ${DEFAULT_MODEL})`).argParser(
+      (model) => (existsSync(model) ? resolve(model) : model),
+    ),
   ];
 }
 

@@ -8,6 +8,7 @@ import {
   integer,
   lineRange,
   repeatable,
+  semanticOptions,
   serveOptions,
 } from './options.js';
 import { serve } from './serve.js';
@@ -99,7 +100,7 @@ export function createProgram(): Command {
     .option('--lines <first-last>', 'print only these lines', lineRange)
     .action(async (id, folders, options) => (await import('./read.js')).read(id, folders, options));
 
-  add('search', 'search the documents', '"how do refunds work" ./notes --path guides')
+  const searching = add('search', 'search the documents', '"how do refunds work" ./notes --path guides')
     .argument('<query>', 'keywords, a question or an "exact phrase"')
     .argument('[folder...]', `${FOLDERS} (default: .)`)
     .option('--also <words>', 'other words the documents may use: synonyms, terms, translations')
@@ -109,6 +110,7 @@ export function createProgram(): Command {
     .addOption(cacheOption())
     .option('--json', 'print JSON')
     .action(async (query, folders, options) => (await import('./search.js')).search(query, folders, options));
+  for (const option of semanticOptions()) searching.addOption(option);
 
   add('grep', 'print every matching line, in PDF, Office and mail too', '"ERR-42" ./notes --files-only')
     .argument('<pattern>', 'text to find; put -- before one that starts with a dash')

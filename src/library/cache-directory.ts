@@ -32,6 +32,11 @@ export function chooseCacheDirectory({ cache, roots, folderOptions }: Settings):
   return undefined;
 }
 
+/** Downloaded models, which all folders share. */
+export function modelsDirectory(): string {
+  return join(userCacheDirectory(), 'docs-mcp', 'models');
+}
+
 /** Makes the directory, private to the user, and marks it as in use. */
 export function claimCache(directory: string): void {
   mkdirSync(directory, { recursive: true, mode: 0o700 });

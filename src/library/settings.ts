@@ -31,6 +31,8 @@ export interface Settings {
   readonly search: boolean;
   /** Whether anything may be written to the cache folder. */
   readonly cache: boolean;
+  /** A hub name or a folder. Set only under `--semantic`. */
+  readonly model: string | undefined;
   /** Unset under `--no-ocr`. */
   readonly ocr: OcrData | undefined;
   readonly maxListed: number | undefined;
@@ -39,6 +41,7 @@ export interface Settings {
 }
 
 export const DEFAULT_MAX_CHARS = 24_000;
+export const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
 /** Timers overflow past 2³¹ ms. */
 export const MAX_NUMBER = 2_000_000_000;
 export const RANGES = {
@@ -77,6 +80,7 @@ export async function resolveSettings(options: DocsServerOptions, ifMissing?: If
     watch: { mode: watch ? watchMode : 'off', pollInterval, logDetail },
     search,
     cache: cache && search,
+    model: options.semantic ? (options.model ?? DEFAULT_MODEL) : undefined,
     ocr: options.ocr === false ? undefined : findOcrData(options.ocrData),
     maxListed,
     maxChars,
@@ -112,6 +116,10 @@ function checkOptions(options: DocsServerOptions): void {
   }
   if (!options.folders?.length)
     throw new DocsError('usage', 'The option folders is empty. Give a folder to serve.');
+  if (options.model !== undefined && !options.semantic)
+    throw new DocsError('usage', '--model is for search by meaning. Add --semantic.');
+  if (options.semantic && options.search === false)
+    throw new DocsError('usage', '--semantic is a part of search. Leave it or --no-search out.');
   for (const name of ['pollInterval', 'maxListed', 'maxChars'] as const) {
     const [min, max] = RANGES[name];
     const value = options[name] ?? min;

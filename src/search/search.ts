@@ -1,9 +1,9 @@
 import { Feed } from '../library/feed/feed.js';
 import type { Library } from '../library/library.js';
 import { selectByPath } from '../library/path-filter.js';
+import type { Settings } from '../library/settings.js';
 import { badRequest } from '../support/errors.js';
 import { formatNumber } from '../support/format.js';
-import type { DetailLog } from '../support/log.js';
 import { STARTS_UNSPACED } from './analyse.js';
 import { Confirmation } from './confirm.js';
 import { withFeedback } from './feedback.js';
@@ -12,6 +12,7 @@ import { KeywordIndex } from './keyword/keyword-index.js';
 import type { RankRequest } from './keyword/messages.js';
 import { MAX_WORDS, parseQuery, type Query } from './query.js';
 import type { Hit, SearchRequest, SearchResult, SomeDocuments } from './result.js';
+import { Semantic } from './semantic/semantic.js';
 
 export interface SearchStatus {
   readonly pending: number;
@@ -20,9 +21,18 @@ export interface SearchStatus {
   readonly search: 'off' | 'indexing' | 'ready' | 'unavailable';
   readonly searchFailure?: string | undefined;
   readonly cacheFailure?: string | undefined;
+  readonly semantic: 'off' | 'embedding' | 'ready' | 'unavailable';
+  readonly semanticPending?: number | undefined;
+  readonly semanticFailure?: string | undefined;
 }
 
-export const SEARCH_OFF: SearchStatus = { pending: 0, postponed: 0, restless: 0, search: 'off' };
+export const SEARCH_OFF: SearchStatus = {
+  pending: 0,
+  postponed: 0,
+  restless: 0,
+  search: 'off',
+  semantic: 'off',
+};
 
 const MAX_QUERY_LENGTH = 4000;
 const INDEX_WAIT_MS = 2000;
@@ -43,14 +53,17 @@ type Found = Pick<SearchResult, 'hits' | 'hasMore' | 'isWeak' | 'limitReached' |
 /** Answers a search. The index only proposes: each hit is checked against the file as it is now. */
 export class Search {
   readonly feed: Feed;
+  /** Set under `--semantic`. */
+  readonly semantic: Semantic | undefined;
   readonly #library: Library;
   readonly #index: KeywordIndex;
 
-  constructor(library: Library, logDetail: DetailLog) {
+  constructor(library: Library, settings: Settings) {
     this.#library = library;
-    this.#index = new KeywordIndex(library.cacheDirectory, logDetail);
+    this.#index = new KeywordIndex(library.cacheDirectory, settings.logDetail);
     this.feed = new Feed(library, this.#index);
     this.#index.connection.on('reset', () => this.feed.compare());
+    this.semantic = settings.model ? new Semantic(library, settings.model, this.feed, settings) : undefined;
   }
 
   get status(): SearchStatus {
@@ -65,6 +78,9 @@ export class Search {
       search,
       searchFailure: failure?.message,
       cacheFailure: this.#index.connection.cacheFailure,
+      semantic: this.semantic?.state ?? 'off',
+      semanticPending: this.semantic?.pending(),
+      semanticFailure: this.semantic?.failure,
     };
   }
 
@@ -104,7 +120,7 @@ export class Search {
 
   async close(): Promise<void> {
     this.feed.close();
-    await this.#index.close();
+    await Promise.all([this.#index.close(), this.semantic?.close()]);
   }
 
   async #restlessAmong(ids: readonly string[] | undefined): Promise<SomeDocuments> {

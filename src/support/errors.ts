@@ -31,6 +31,13 @@ export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** An error's message as clients may see it: up to its first path. */
+export function reasonOf(error: unknown): string {
+  return errorMessage(error)
+    .replace(/(?:\n|(?<![\w@])(?:[A-Za-z]:\\|[/\\])).*/s, '')
+    .replace(/[\s:'"]+$/, '');
+}
+
 export function isMissing(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR', 'ELOOP'].includes(errorCode(error));
 }

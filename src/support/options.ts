@@ -28,6 +28,10 @@ export interface DocsServerOptions {
   readonly search?: boolean | undefined;
   /** Keep the index and converted text in the user's cache folder. On by default. */
   readonly cache?: boolean | undefined;
+  /** Search by meaning too, with a local model. It needs the package onnxruntime-node. */
+  readonly semantic?: boolean | undefined;
+  /** For `semantic`: a model's name on the Hugging Face hub, or its folder. */
+  readonly model?: string | undefined;
   /** Cap `resources/list`. The other documents stay readable. */
   readonly maxListed?: number | undefined;
   /** The longest tool result, in characters. 24,000 by default. */

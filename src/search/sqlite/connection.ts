@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
-import { DocsError, errorMessage, stopping } from '../../support/errors.js';
+import { DocsError, errorMessage, reasonOf, stopping } from '../../support/errors.js';
 import { type DetailLog, log } from '../../support/log.js';
 import type { WorkerModule } from '../../support/worker.js';
 import { discardDatabase, identityOfFile } from './cache-file.js';
-import { adviceFor, isBusy, isDamage, reasonOf } from './faults.js';
+import { adviceFor, isBusy, isDamage } from './faults.js';
 import { IndexThread } from './thread.js';
 
 /** A cache that is damaged again this soon is on a bad disk, or shared with another version of docs-mcp. */

@@ -1,5 +1,5 @@
 // What a failure of the index means. Of an error, only its message gets from one thread to another.
-import { errorMessage } from '../../support/errors.js';
+import { errorMessage, reasonOf } from '../../support/errors.js';
 
 /** SQLite's words for a file that it can't make sense of, and ours for one of another format. */
 const DAMAGE =
@@ -11,13 +11,6 @@ export function isBusy(error: unknown): boolean {
 
 export function isDamage(error: unknown): boolean {
   return DAMAGE.test(reasonOf(error));
-}
-
-/** It is shown to clients, so it ends before the first path. */
-export function reasonOf(error: unknown): string {
-  return errorMessage(error)
-    .replace(/(?:\n|(?<![\w@])(?:[A-Za-z]:\\|[/\\])).*/s, '')
-    .replace(/[\s:'"]+$/, '');
 }
 
 export function adviceFor(error: unknown): string {

@@ -1,0 +1,50 @@
+// What passes between the main thread and the three threads of search by meaning.
+import { CONVERTER_VERSION } from '../../text/formats/table.js';
+
+/** Raise it when passages are cut or worded otherwise. Documents are then cut again, and equal passages keep their vectors. */
+const PASSAGES_VERSION = 1;
+export const PASSAGES_FORMAT = PASSAGES_VERSION * 1000 + CONVERTER_VERSION;
+
+export interface Passage {
+  /** Where its main part starts in the document's text. */
+  readonly offset: number;
+  readonly text: string;
+  readonly hash: string;
+}
+
+/** An update with its text cut into passages. */
+export interface SplitUpdate<Part = Passage> {
+  readonly id: string;
+  readonly entry?: {
+    readonly version: string;
+    readonly fingerprint: string;
+    readonly tags: readonly string[];
+    readonly passages: readonly Part[];
+  };
+}
+
+export type StoredPassage = [offset: number, hash: string];
+
+export interface ModelFiles {
+  readonly network: string;
+  readonly tokenizer: string;
+  readonly tokenizerConfig: string;
+}
+
+export interface NearestRequest {
+  readonly vector: Float32Array;
+  /** When given, only these documents. */
+  readonly ids: readonly string[] | undefined;
+  readonly tag: string | undefined;
+  readonly perDocument: number;
+}
+
+/** A passage that is near a query in meaning. */
+export interface Neighbour {
+  readonly id: string;
+  /** Of the text that it was cut from. */
+  readonly fingerprint: string;
+  readonly offset: number;
+  /** The cosine of the two vectors. */
+  readonly similarity: number;
+}

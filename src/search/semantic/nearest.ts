@@ -1,0 +1,70 @@
+import { foldTag, hasTag } from '../../text/tags.js';
+import type { NearestRequest, Neighbour } from './messages.js';
+import type { StoredDocument, VectorStore } from './vector-store.js';
+
+const MAX_NEIGHBOURS = 400;
+
+interface Loaded extends StoredDocument {
+  /** Of each vector. */
+  readonly lengths: readonly number[];
+}
+
+/** Compares a query with every stored vector. They are kept in memory for that, in step with the store. */
+export class Nearest {
+  readonly #store: VectorStore;
+  #documents = new Map<number, Loaded>();
+  #loadedAt: string | undefined;
+
+  constructor(store: VectorStore) {
+    this.#store = store;
+  }
+
+  /** Best first. */
+  find({ vector, ids, tag, perDocument }: NearestRequest): Neighbour[] {
+    this.catchUp();
+    const allowed = ids && new Set(ids);
+    const wantedTag = tag && foldTag(tag);
+    const neighbours: Neighbour[] = [];
+    for (const { id, fingerprint, tags, offsets, vectors, lengths } of this.#documents.values()) {
+      if ((allowed && !allowed.has(id)) || (wantedTag && !hasTag(tags, wantedTag))) continue;
+      const own = offsets.map((offset, index) => {
+        const similarity = dot(vector, vectors, index * vector.length) / (lengths[index] as number);
+        return { id, fingerprint, offset, similarity };
+      });
+      neighbours.push(...own.sort(bestFirst).slice(0, perDocument));
+    }
+    return neighbours.sort(bestFirst).slice(0, MAX_NEIGHBOURS);
+  }
+
+  catchUp(): void {
+    this.#store.read(() => {
+      const { state } = this.#store;
+      if (state === this.#loadedAt) return;
+      const current = new Map<number, Loaded>();
+      for (const key of this.#store.keys()) current.set(key, this.#documents.get(key) ?? this.#load(key));
+      this.#documents = current;
+      this.#loadedAt = state;
+    });
+  }
+
+  #load(key: number): Loaded {
+    const stored = this.#store.document(key);
+    const dimensions = stored.vectors.length / stored.offsets.length;
+    const lengths = stored.offsets.map((_, index) => {
+      const vector = stored.vectors.subarray(index * dimensions, (index + 1) * dimensions);
+      return Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0)) || 1;
+    });
+    return { ...stored, lengths };
+  }
+}
+
+function bestFirst(one: Neighbour, other: Neighbour): number {
+  return other.similarity - one.similarity;
+}
+
+function dot(query: Float32Array, vectors: Int8Array, start: number): number {
+  let sum = 0;
+  for (let index = 0; index < query.length; index++)
+    sum += (query[index] as number) * (vectors[start + index] as number);
+  return sum;
+}
