@@ -36,7 +36,9 @@ export async function withFeedback(
     }),
   );
   const likeness = await index.likeness({ examples, keys: sections.map(({ key }) => key) });
-  const scoreOf = ({ key, score }: RankedSection): number =>
-    score + WEIGHT * query.ownWords * (likeness.get(key) ?? 0);
-  return sections.toSorted((a, b) => a.tier - b.tier || scoreOf(b) - scoreOf(a));
+  const rescored = sections.map((section) => ({
+    ...section,
+    score: section.score + WEIGHT * query.ownWords * (likeness.get(section.key) ?? 0),
+  }));
+  return rescored.sort((a, b) => a.tier - b.tier || b.score - a.score);
 }
