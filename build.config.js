@@ -6,23 +6,15 @@ import { build } from 'esbuild';
 
 const readManifest = (directory) => JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
 
-// What every run needs. All other packages load from node_modules, when they are first used.
-const BUNDLED = [
-  '@modelcontextprotocol/server',
-  '@modelcontextprotocol/node',
-  'commander',
-  'lru-cache',
-  'markdown-it',
-  'porter2',
-  'yaml',
-  'zod',
-];
+// Packages that users install load from node_modules. Any other that src/ imports is bundled.
+const { dependencies, optionalDependencies } = readManifest('.');
 
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: {
     index: 'src/index.ts',
     main: 'src/cli/main.ts',
+    'bundle-main': 'src/cli/bundle-main.ts',
     'convert-worker': 'src/text/convert/worker.ts',
     'analyse-worker': 'src/search/keyword/analyse-worker.ts',
     'grep-worker': 'src/search/grep/worker.ts',
@@ -34,9 +26,9 @@ const { metafile } = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  external: Object.keys(readManifest('.').dependencies).filter((name) => !BUNDLED.includes(name)),
+  external: Object.keys({ ...dependencies, ...optionalDependencies }),
   alias: { '@modelcontextprotocol/server/_shims': './src/mcp/sdk-shims.ts' },
-  // commander is CommonJS.
+  // Some bundled packages are CommonJS.
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },

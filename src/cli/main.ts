@@ -12,8 +12,12 @@ process.stdout.on('error', (error) => {
 });
 process.stderr.on('error', () => {});
 
+// Under Electron, a served file named *.asar would pass for a folder.
+Object.assign(process, { noAsar: true });
+
 createProgram()
-  .parseAsync()
+  // Left to guess, commander takes the script for the first argument under Electron.
+  .parseAsync(process.argv, { from: 'node' })
   .catch((error: unknown) => {
     process.exitCode = report(error);
   });
