@@ -4,7 +4,9 @@ import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const { name, version, description, keywords, license, files } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { name, version, description, keywords, license, files } = JSON.parse(
+  readFileSync('package.json', 'utf8'),
+);
 
 const ENTRY_POINT = 'dist/lib/bundle-main.js';
 const MCPB_TOOL = 'node_modules/@anthropic-ai/mcpb/dist/cli/cli.js';
@@ -29,7 +31,8 @@ const manifest = {
     folders: {
       type: 'directory',
       title: 'Folders',
-      description: "The folders to search and read. Nothing in them is changed. Don't pick one inside another.",
+      description:
+        "The folders to search and read. Nothing in them is changed. Don't pick one inside another.",
       multiple: true,
       required: true,
     },

@@ -15,12 +15,16 @@ process.stderr.on('error', () => {});
 // Under Electron, a served file named *.asar would pass for a folder.
 Object.assign(process, { noAsar: true });
 
+// Bun before 1.4 doesn't count a busy thread as work, and would end a command with no output.
+const keepAlive = setInterval(() => {}, 60_000);
+
 createProgram()
   // Left to guess, commander takes the script for the first argument under Electron.
   .parseAsync(process.argv, { from: 'node' })
   .catch((error: unknown) => {
     process.exitCode = report(error);
-  });
+  })
+  .finally(() => clearInterval(keepAlive));
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

@@ -1,24 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { makeFolder, NOTES, write } from '../support/folders.js';
 import { serve } from '../support/serve.js';
+import { expectEveryWorkerToRun, folderForEveryParser } from './every-worker.js';
+import { CHECKOUT, node, npm, toolFile } from './npm.js';
 
-const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
-
-// Settings that `npm run` passes down would point the inner npm at this checkout.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_config_(local_)?prefix$/.test(name)),
-);
-const npm = (cwd, ...args) =>
-  execFileSync(process.execPath, [process.env.npm_execpath, ...args], {
-    cwd,
-    env,
-    encoding: 'utf8',
-    stdio: 'pipe',
-  });
+const PNPM = toolFile('pnpm/bin/pnpm.cjs');
 
 function pack() {
   const destination = makeFolder();
@@ -51,8 +40,8 @@ function expectLibraryToWork(project) {
       console.log(JSON.stringify(await client.callTool({ name: 'search_documents', arguments: { query: 'ledger' } })));
       await server.close();`,
   });
-  const node = (...args) => execFileSync(process.execPath, args, { cwd: project, encoding: 'utf8' });
   node(
+    project,
     join(CHECKOUT, 'node_modules/typescript/bin/tsc'),
     '--strict',
     '--skipLibCheck',
@@ -60,7 +49,21 @@ function expectLibraryToWork(project) {
     'nodenext',
     'embed.mts',
   );
-  expect(node('embed.mjs')).toContain('borrowing-rules.pdf');
+  expect(node(project, 'embed.mjs')).toContain('borrowing-rules.pdf');
+}
+
+function bytesIn(folder) {
+  const sizes = readdirSync(folder, { recursive: true }).map((path) => lstatSync(join(folder, path)).size);
+  return sizes.reduce((sum, size) => sum + size);
+}
+
+/** A bundled package may still come with one that we depend on, as zod does with the SDK. */
+function expectNothingBundledToBeADependency(installed) {
+  const notices = readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
+  const bundled = [...notices.matchAll(/^(\S+) \d+\.\d+\.\d+$/gm)].map(([, name]) => name);
+  const { dependencies } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
+  expect(bundled).toContain('@modelcontextprotocol/server');
+  expect(bundled.filter((name) => name in dependencies)).toEqual([]);
 }
 
 test('the tarball passes publint', () => {
@@ -78,12 +81,21 @@ test.each([
   expect(checks.map(({ status }) => status)).toEqual(Array(10).fill('passed'));
   expect((await expectEntryToWork(docsMcp('config', 'cursor', NOTES)))[0]).toContain(project);
 
-  expect(readFileSync(join(project, 'node_modules/docs-mcp/dist/THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(
-    /^commander \d.*^zod \d/ms,
-  );
+  expectNothingBundledToBeADependency(join(project, 'node_modules/docs-mcp'));
+  expect(bytesIn(join(project, 'node_modules'))).toBeLessThan(95e6);
   expectLibraryToWork(project);
   const { packages } = JSON.parse(readFileSync(join(project, 'package-lock.json'), 'utf8'));
   expect(Object.keys(packages).filter((name) => packages[name].hasInstallScript)).toEqual([]);
+});
+
+test('installed with pnpm, which shows a package only what it declares, every worker runs', async () => {
+  const project = makeFolder({ 'package.json': '{}' });
+  const strictly = ['--config.hoist=false', '--config.strict-dep-builds', '--config.update-notifier=false'];
+  node(project, PNPM, 'add', ...strictly, '--store-dir', makeFolder(), pack());
+  expect(existsSync(join(project, 'node_modules/tinypool'))).toBe(false);
+  const launch = [process.execPath, join(project, 'node_modules/docs-mcp/bin/docs-mcp.js')];
+  await expectEveryWorkerToRun(await serve([folderForEveryParser()], { launch, search: true }));
+  expect(node(project, PNPM, 'exec', 'docs-mcp', 'check', NOTES, '--strict')).toContain('Passed');
 });
 
 test("run through npx, config prints an entry that does not depend on npx's cache", async () => {
