@@ -12,6 +12,12 @@ test('under Electron, the script is not taken for a folder, nor an .asar file fo
   await session.stderr.match(/noAsar true/);
 });
 
+test('under Electron, config prints an entry that starts it as Node', async () => {
+  const launch = withPreload("process.versions.electron = '40.0.0';");
+  const { stdout } = await run(['config', 'cursor', makeFolder()], { launch });
+  expect(JSON.parse(stdout).mcpServers.docs.env).toEqual({ ELECTRON_RUN_AS_NODE: '1' });
+});
+
 test("where V8's flags can't be set, as on Bun, a PDF is searched", async () => {
   const launch = withPreload(`import { syncBuiltinESMExports } from 'node:module'; import v8 from 'node:v8';
     v8.setFlagsFromString = () => { throw new Error('not yet implemented'); };

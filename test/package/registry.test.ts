@@ -11,7 +11,7 @@ import { CHECKOUT } from './npm.js';
 function registrySchema() {
   const folder = makeFolder();
   const download = ['download', '--quiet', '--no-deps', '--only-binary', ':all:', '--dest', folder];
-  execFileSync('python3', ['-m', 'pip', ...download, 'skillsaw==0.22.0']);
+  execFileSync('python3', ['-m', 'pip', ...download, 'skillsaw==0.22.0'], { stdio: 'pipe' });
   const files = unzipSync(readFileSync(join(folder, readdirSync(folder)[0])));
   return JSON.parse(strFromU8(files['skillsaw/schemas/mcp_registry/v2025_12_11/server.schema.json']));
 }

@@ -11,7 +11,10 @@ export interface Launch {
 /** How a host can start this very copy, from any directory and with any PATH. */
 export function launchSelf(args: readonly string[]): Launch {
   const spec = npxSpec();
-  return spec ? launchWithNpx([spec, ...args]) : { command: process.execPath, args: [BIN_PATH, ...args] };
+  if (spec) return launchWithNpx([spec, ...args]);
+  const launch = { command: process.execPath, args: [BIN_PATH, ...args] };
+  // Without this variable, an Electron app that stands in for Node would open its window.
+  return process.versions.electron ? { ...launch, env: { ELECTRON_RUN_AS_NODE: '1' } } : launch;
 }
 
 export function launchWithNpx(args: readonly string[]): Launch {
