@@ -127,6 +127,7 @@ export function createProgram(): Command {
     .argument('[folder...]', FOLDERS)
     .option('--name <name>', "the entry's name", 'docs')
     .option('--url <url>', 'print the entry for a deployed server instead')
+    .option('--link', 'print it as an install link, for vscode or cursor')
     .action(async (client, folders, options, command) =>
       (await import('./config/config.js')).config(client, folders, options, command),
     );

@@ -14,6 +14,12 @@ export interface WatchOptions {
 
 /** Long enough for the truncate and the write of one save to count as one change. */
 const SETTLE_MS = 10;
+/**
+ * Windows refuses to rename a file over one that is open, even just for its size, and that is how editors save.
+ * So there the disk is left alone until events pause for this long. A request does not wait for the pause.
+ */
+const QUIET_MS = process.platform === 'win32' ? 100 : 0;
+const MAX_WAIT_FOR_QUIET_MS = 1000;
 /** The kernel drops events without a word when its queue is full, and a full queue arrives all at once. */
 const BURST_EVENTS = 500;
 const AFTER_BURST_MS = 300;
@@ -40,6 +46,8 @@ export class Watch extends EventEmitter<{ state: [] }> {
   #settleTimer: NodeJS.Timeout | undefined;
   #burstTimer: NodeJS.Timeout | undefined;
   #events = 0;
+  #firstEventAt = 0;
+  #lastEventAt = 0;
 
   constructor(catalog: Catalog, options: WatchOptions) {
     super();
@@ -90,15 +98,26 @@ export class Watch extends EventEmitter<{ state: [] }> {
 
   #onHint(): void {
     this.#events++;
-    this.#settleTimer ??= setTimeout(() => {
-      if (this.#events >= BURST_EVENTS) {
-        clearTimeout(this.#burstTimer);
-        this.#burstTimer = setTimeout(() => void this.#rescanAfterBurst(), AFTER_BURST_MS);
-      }
-      this.#events = 0;
-      this.#settleTimer = undefined;
-      void this.#catalog.drain();
-    }, SETTLE_MS);
+    this.#lastEventAt = performance.now();
+    if (this.#settleTimer) return;
+    this.#firstEventAt = this.#lastEventAt;
+    this.#settleTimer = setTimeout(() => this.#onSettled(), SETTLE_MS);
+  }
+
+  #onSettled(): void {
+    const lookAt = Math.min(this.#lastEventAt + QUIET_MS, this.#firstEventAt + MAX_WAIT_FOR_QUIET_MS);
+    const waitMs = lookAt - performance.now();
+    if (waitMs > 0) {
+      this.#settleTimer = setTimeout(() => this.#onSettled(), waitMs);
+      return;
+    }
+    if (this.#events >= BURST_EVENTS) {
+      clearTimeout(this.#burstTimer);
+      this.#burstTimer = setTimeout(() => void this.#rescanAfterBurst(), AFTER_BURST_MS);
+    }
+    this.#events = 0;
+    this.#settleTimer = undefined;
+    void this.#catalog.drain();
   }
 
   /** Events may well have been lost, so listings wait for this one. */
@@ -113,14 +132,15 @@ export class Watch extends EventEmitter<{ state: [] }> {
   }
 
   /** Changes that raise no event: the folder itself, ignore files above it or in `.git`, link targets, temporary faults. */
-  #checkUnwatched(): Promise<void> {
+  async #checkUnwatched(): Promise<void> {
     this.#catalog.queue(this.#catalog.top, []);
     for (const directory of this.#catalog.directories) {
       if (!directory.isWatchable) this.#catalog.queue(directory);
       if (directory.ignoreRules.some((rules) => rules.repository)) this.#catalog.queue(directory, []);
       if (directory.links || directory.isUnreadable) this.#catalog.queue(directory, directory.links ?? []);
     }
-    return this.#catalog.drain();
+    // While events are settling, the look that follows them takes these in too.
+    if (!this.#settleTimer) await this.#catalog.drain();
   }
 
   #fallBack(code: string, scanMs: number): void {

@@ -90,3 +90,39 @@ test('VS Code asks for the token itself, and Gemini gets its current remote form
     headers: expect.anything(),
   });
 });
+
+/** Each editor's own way of reading its link. VS Code decodes the query as it parses the link, and then again. */
+const LINK_READERS = {
+  vscode(link) {
+    const [, query] = /^vscode:mcp\/install\?([^#\s]+)\n$/.exec(link);
+    return JSON.parse(decodeURIComponent(decodeURIComponent(query)));
+  },
+  cursor(link) {
+    expect(link).toMatch(/^cursor:\/\/anysphere\.cursor-deeplink\/mcp\/install\?\S+\n$/);
+    const { searchParams } = new URL(link);
+    const entry = JSON.parse(Buffer.from(searchParams.get('config'), 'base64').toString());
+    return { name: searchParams.get('name'), ...entry };
+  },
+};
+
+test.each(['vscode', 'cursor'])('the link for %s holds the same entry, and never the token', async (client) => {
+  const name = 'R&D #1';
+  const folder = 'R&D 100% %41 é+#~~~';
+  const options = { cwd: makeFolder({ [`${folder}/a.md`]: '' }), env: { DOCS_MCP_TOKEN: 'swordfish' } };
+  for (const source of [[folder], ['--url', 'https://docs.example.com/a%20b/mcp?x=1&y=2']]) {
+    const args = ['config', client, ...source, '--name', name];
+    const { servers, mcpServers, ...beside } = JSON.parse((await run(args, options)).stdout);
+    const { stdout, stderr } = await run([...args, '--link'], options);
+    const linked = LINK_READERS[client](stdout);
+    expect(linked).toEqual({ name, ...(servers ?? mcpServers)[name], ...beside });
+    expect(JSON.stringify(linked) + stderr).not.toContain('swordfish');
+  }
+});
+
+test('--link for another client names the two that have links', async () => {
+  expect(await run(['config', 'zed', makeFolder(), '--link'])).toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining('vscode and cursor'),
+  });
+});

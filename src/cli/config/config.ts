@@ -8,11 +8,13 @@ import { environmentToken, remoteUrl } from '../remote.js';
 import { printJson, printLines } from '../terminal.js';
 import type { HostName } from './host-names.js';
 import { type Entry, HOSTS, type Host, TOKEN_PLACEHOLDER } from './hosts.js';
+import { installLinkFor } from './install-links.js';
 import { launchSelf } from './launcher.js';
 
 interface Options extends ServeOptions {
   readonly name: string;
   readonly url?: string;
+  readonly link?: boolean;
 }
 
 export async function config(
@@ -23,18 +25,20 @@ export async function config(
 ): Promise<void> {
   if (options.name === '') throw new DocsError('usage', '--name is empty. Give a name, such as docs.');
   const host = HOSTS[client];
+  const makeLink = options.link ? installLinkFor(client) : undefined;
   const given = givenServeArguments(command);
   const { entry, beside, notes } =
     options.url === undefined
       ? await localEntry(host, folders, options, given)
       : remoteEntry(host, remoteUrl(options.url, [...folders, ...given]));
 
-  if (host.isToml) {
-    const fields = Object.entries(entry).map(([key, value]) => `${key} = ${toToml(value)}`);
-    const name = /^[\w-]+$/.test(options.name) ? options.name : toToml(options.name);
-    printLines([`[${host.wrapperKey}.${name}]`, ...fields]);
-  } else printJson({ ...beside, [host.wrapperKey]: { [options.name]: entry } });
-  for (const note of [`Merge this into ${host.where}.`, ...notes, host.approval]) if (note) log(note);
+  if (makeLink) printLines([makeLink(options.name, { ...entry, ...beside })]);
+  else if (host.isToml) printLines(tomlTable(host.wrapperKey, options.name, entry));
+  else printJson({ ...beside, [host.wrapperKey]: { [options.name]: entry } });
+  const nextStep = makeLink
+    ? "Paste this link into a browser's address bar, and confirm in the editor."
+    : `Merge this into ${host.where}.`;
+  for (const note of [nextStep, ...notes, host.approval]) if (note) log(note);
 }
 
 interface Prepared {
@@ -85,6 +89,12 @@ function tokenNote(host: Host, entry: Entry): string {
   if (JSON.stringify(entry).includes(TOKEN_PLACEHOLDER))
     return `Replace ${TOKEN_PLACEHOLDER} with the server's token.`;
   return "Set DOCS_MCP_TOKEN in the client's environment to the server's token.";
+}
+
+function tomlTable(wrapperKey: string, name: string, entry: Entry): string[] {
+  const key = /^[\w-]+$/.test(name) ? name : toToml(name);
+  const fields = Object.entries(entry).map(([field, value]) => `${field} = ${toToml(value)}`);
+  return [`[${wrapperKey}.${key}]`, ...fields];
 }
 
 /** A JSON string is a TOML basic string too, but for the control characters that JSON leaves raw. */
