@@ -1,12 +1,12 @@
 import { sep } from 'node:path';
-import type { Catalog } from './catalog.js';
 import { Directory } from './directory.js';
+import type { Hints } from './hints.js';
 
 /** Queues what a file event concerns. Its path is relative to the watched directory, and may be missing. */
-export function queueEvent(catalog: Catalog, watched: Directory, event: string, path: string | null): void {
+export function queueEvent(hints: Hints, watched: Directory, event: string, path: string | null): void {
   let directory = watched;
   const names = path ? path.split(sep) : [];
-  if (names.length === 0) for (const below of watched.subtree()) catalog.queue(below);
+  if (names.length === 0) for (const below of watched.subtree()) hints.add(below);
   for (const [depth, name] of names.entries()) {
     const entry = directory.entries.get(name);
     if (entry instanceof Directory && depth < names.length - 1) {
@@ -19,7 +19,7 @@ export function queueEvent(catalog: Catalog, watched: Directory, event: string, 
       directory.reported ??= new Set();
       directory.reported.add(name);
     }
-    catalog.queue(directory, [name]);
+    hints.add(directory, name);
     break;
   }
 }

@@ -51,6 +51,7 @@ export class Folder {
     }
     // If the client has just written a file, that event is already waiting in the event loop.
     await setImmediate();
+    this.watch.hints.release();
     await finishesWithin(this.catalog.drain(), CATCH_UP_MS);
   }
 

@@ -4,6 +4,7 @@ import { errorCode } from '../support/errors.js';
 import type { Catalog } from './catalog.js';
 import type { Directory } from './directory.js';
 import { queueEvent } from './events.js';
+import type { Hints } from './hints.js';
 
 // One handle covers a whole tree on these systems. Linux needs one for each directory.
 const IS_RECURSIVE = process.platform === 'darwin' || process.platform === 'win32';
@@ -24,8 +25,6 @@ class WatcherWithoutListing extends FSWatcher {
 }
 
 export interface NativeWatchListener {
-  /** Something was queued in the catalog. */
-  hinted(): void;
   failed(code: string): void;
   logDetail(message: string): void;
 }
@@ -43,6 +42,7 @@ interface Group {
  */
 export class NativeWatch {
   readonly #catalog: Catalog;
+  readonly #hints: Hints;
   readonly #listener: NativeWatchListener;
   readonly #groups = new Map<Directory, Group>();
   readonly #waiting = new Set<Directory>();
@@ -50,8 +50,9 @@ export class NativeWatch {
   #isStarted = false;
   #isClosed = false;
 
-  constructor(catalog: Catalog, listener: NativeWatchListener) {
+  constructor(catalog: Catalog, hints: Hints, listener: NativeWatchListener) {
     this.#catalog = catalog;
+    this.#hints = hints;
     this.#listener = listener;
   }
 
@@ -143,7 +144,7 @@ export class NativeWatch {
       watcher.on('ready', release);
       watcher.on('raw', (event, path, details) => {
         const watched = members.get(resolve((details as { watchedPath?: string }).watchedPath ?? ''));
-        if (watched) this.#hint(watched, event, path);
+        if (watched) queueEvent(this.#hints, watched, event, path);
       });
       watcher.on('error', (error) => this.#onError(error, members.values()));
       // chokidar would then poll only each directory's own date, and miss every edit.
@@ -151,16 +152,11 @@ export class NativeWatch {
     });
   }
 
-  #hint(watched: Directory, event: string, path: string | null): void {
-    queueEvent(this.#catalog, watched, event, path);
-    this.#listener.hinted();
-  }
-
   #onError(error: unknown, members: Iterable<Directory>): void {
     const code = errorCode(error);
     // These codes concern one path. Any other means that watching itself has failed.
     if (!['', 'ELOOP', 'ENAMETOOLONG'].includes(code)) return this.#listener.failed(code);
     this.#listener.logDetail(`watcher: ${String(error)}`);
-    for (const member of members) this.#hint(member, 'change', null);
+    for (const member of members) queueEvent(this.#hints, member, 'change', null);
   }
 }

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type DetailLog, log, logBug } from '../support/log.js';
 import type { Catalog } from './catalog.js';
+import { Hints } from './hints.js';
 import { NativeWatch } from './native-watch.js';
 
 export type WatchState = 'starting' | 'native' | 'polling' | 'off';
@@ -12,16 +13,6 @@ export interface WatchOptions {
   readonly logDetail: DetailLog;
 }
 
-/** Long enough for the truncate and the write of one save to count as one change. */
-const SETTLE_MS = 10;
-/**
- * Windows refuses to rename a file over one that is open, even just for its size, and that is how editors save.
- * So there the disk is left alone until events pause for this long. A request does not wait for the pause.
- */
-const QUIET_MS = process.platform === 'win32' ? 100 : 0;
-const MAX_WAIT_FOR_QUIET_MS = 1000;
-/** The kernel drops events without a word when its queue is full, and a full queue arrives all at once. */
-const BURST_EVENTS = 500;
 const AFTER_BURST_MS = 300;
 /** Resting this many times as long as the work took holds it to 0.4% of a core. */
 const IDLE_REST = 250;
@@ -39,20 +30,18 @@ export class Watch extends EventEmitter<{ state: [] }> {
   state: WatchState;
   /** The error that made polling take over. */
   failure: string | undefined;
+  readonly hints: Hints;
   readonly #catalog: Catalog;
   readonly #options: WatchOptions;
   #native: NativeWatch | undefined;
   #loops = new AbortController();
-  #settleTimer: NodeJS.Timeout | undefined;
   #burstTimer: NodeJS.Timeout | undefined;
-  #events = 0;
-  #firstEventAt = 0;
-  #lastEventAt = 0;
 
   constructor(catalog: Catalog, options: WatchOptions) {
     super();
     this.#catalog = catalog;
     this.#options = options;
+    this.hints = new Hints(catalog).on('burst', () => this.#onBurst());
     this.state = options.mode === 'native' ? 'starting' : options.mode;
   }
 
@@ -65,8 +54,7 @@ export class Watch extends EventEmitter<{ state: [] }> {
     if (scanMs > LARGE_SCAN_MS)
       await delay(Math.min(scanMs / 2, MAX_ATTACH_DELAY_MS), undefined, { signal }).catch(() => {});
     if (signal.aborted) return;
-    this.#native = new NativeWatch(this.#catalog, {
-      hinted: () => this.#onHint(),
+    this.#native = new NativeWatch(this.#catalog, this.hints, {
       failed: (code) => this.#fallBack(code, scanMs),
       logDetail: this.#options.logDetail,
     });
@@ -92,32 +80,13 @@ export class Watch extends EventEmitter<{ state: [] }> {
     this.state = 'off';
     this.#loops.abort();
     this.#native?.close();
-    clearTimeout(this.#settleTimer);
+    this.hints.close();
     clearTimeout(this.#burstTimer);
   }
 
-  #onHint(): void {
-    this.#events++;
-    this.#lastEventAt = performance.now();
-    if (this.#settleTimer) return;
-    this.#firstEventAt = this.#lastEventAt;
-    this.#settleTimer = setTimeout(() => this.#onSettled(), SETTLE_MS);
-  }
-
-  #onSettled(): void {
-    const lookAt = Math.min(this.#lastEventAt + QUIET_MS, this.#firstEventAt + MAX_WAIT_FOR_QUIET_MS);
-    const waitMs = lookAt - performance.now();
-    if (waitMs > 0) {
-      this.#settleTimer = setTimeout(() => this.#onSettled(), waitMs);
-      return;
-    }
-    if (this.#events >= BURST_EVENTS) {
-      clearTimeout(this.#burstTimer);
-      this.#burstTimer = setTimeout(() => void this.#rescanAfterBurst(), AFTER_BURST_MS);
-    }
-    this.#events = 0;
-    this.#settleTimer = undefined;
-    void this.#catalog.drain();
+  #onBurst(): void {
+    clearTimeout(this.#burstTimer);
+    this.#burstTimer = setTimeout(() => void this.#rescanAfterBurst(), AFTER_BURST_MS);
   }
 
   /** Events may well have been lost, so listings wait for this one. */
@@ -132,15 +101,14 @@ export class Watch extends EventEmitter<{ state: [] }> {
   }
 
   /** Changes that raise no event: the folder itself, ignore files above it or in `.git`, link targets, temporary faults. */
-  async #checkUnwatched(): Promise<void> {
+  #checkUnwatched(): Promise<void> {
     this.#catalog.queue(this.#catalog.top, []);
     for (const directory of this.#catalog.directories) {
       if (!directory.isWatchable) this.#catalog.queue(directory);
       if (directory.ignoreRules.some((rules) => rules.repository)) this.#catalog.queue(directory, []);
       if (directory.links || directory.isUnreadable) this.#catalog.queue(directory, directory.links ?? []);
     }
-    // While events are settling, the look that follows them takes these in too.
-    if (!this.#settleTimer) await this.#catalog.drain();
+    return this.#catalog.drain();
   }
 
   #fallBack(code: string, scanMs: number): void {
