@@ -105,19 +105,22 @@ const LINK_READERS = {
   },
 };
 
-test.each(['vscode', 'cursor'])('the link for %s holds the same entry, and never the token', async (client) => {
-  const name = 'R&D #1';
-  const folder = 'R&D 100% %41 é+#~~~';
-  const options = { cwd: makeFolder({ [`${folder}/a.md`]: '' }), env: { DOCS_MCP_TOKEN: 'swordfish' } };
-  for (const source of [[folder], ['--url', 'https://docs.example.com/a%20b/mcp?x=1&y=2']]) {
-    const args = ['config', client, ...source, '--name', name];
-    const { servers, mcpServers, ...beside } = JSON.parse((await run(args, options)).stdout);
-    const { stdout, stderr } = await run([...args, '--link'], options);
-    const linked = LINK_READERS[client](stdout);
-    expect(linked).toEqual({ name, ...(servers ?? mcpServers)[name], ...beside });
-    expect(JSON.stringify(linked) + stderr).not.toContain('swordfish');
-  }
-});
+test.each(['vscode', 'cursor'])(
+  'the link for %s holds the same entry, and never the token',
+  async (client) => {
+    const name = 'R&D #1';
+    const folder = 'R&D 100% %41 é+#~~~';
+    const options = { cwd: makeFolder({ [`${folder}/a.md`]: '' }), env: { DOCS_MCP_TOKEN: 'swordfish' } };
+    for (const source of [[folder], ['--url', 'https://docs.example.com/a%20b/mcp?x=1&y=2']]) {
+      const args = ['config', client, ...source, '--name', name];
+      const { servers, mcpServers, ...beside } = JSON.parse((await run(args, options)).stdout);
+      const { stdout, stderr } = await run([...args, '--link'], options);
+      const linked = LINK_READERS[client](stdout);
+      expect(linked).toEqual({ name, ...(servers ?? mcpServers)[name], ...beside });
+      expect(JSON.stringify(linked) + stderr).not.toContain('swordfish');
+    }
+  },
+);
 
 test('--link for another client names the two that have links', async () => {
   expect(await run(['config', 'zed', makeFolder(), '--link'])).toMatchObject({

@@ -24,7 +24,8 @@ export function write(folder, files) {
 }
 
 export function remove(...path) {
-  rmSync(join(...path), { recursive: true, force: true });
+  // Windows keeps the files of a server that was just killed locked for a moment.
+  rmSync(join(...path), { recursive: true, force: true, maxRetries: IS_POSIX ? 0 : 10 });
 }
 
 export function move(folder, from, to) {
