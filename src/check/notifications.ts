@@ -58,6 +58,7 @@ export async function checkNotifications(
     return undefined;
   } finally {
     await connection.close();
-    await rm(folder, { recursive: true, force: true });
+    // Windows keeps the folder locked for a moment after a server that had to be killed.
+    await rm(folder, { recursive: true, force: true, maxRetries: 10 });
   }
 }
