@@ -20,7 +20,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
         # The oldest supported Node, which uses libsql, and the newest, which has its own SQLite.
-        node: ['20.19', 'current']
+        node: ["20.19", "current"]
     steps:
       - uses: actions/checkout@v5
         with:
