@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type DetailLog, log, logBug } from '../support/log.js';
 import type { Catalog } from './catalog.js';
+import { Hints } from './hints.js';
 import { NativeWatch } from './native-watch.js';
 
 export type WatchState = 'starting' | 'native' | 'polling' | 'off';
@@ -12,10 +13,6 @@ export interface WatchOptions {
   readonly logDetail: DetailLog;
 }
 
-/** Long enough for the truncate and the write of one save to count as one change. */
-const SETTLE_MS = 10;
-/** The kernel drops events without a word when its queue is full, and a full queue arrives all at once. */
-const BURST_EVENTS = 500;
 const AFTER_BURST_MS = 300;
 /** Resting this many times as long as the work took holds it to 0.4% of a core. */
 const IDLE_REST = 250;
@@ -33,18 +30,18 @@ export class Watch extends EventEmitter<{ state: [] }> {
   state: WatchState;
   /** The error that made polling take over. */
   failure: string | undefined;
+  readonly hints: Hints;
   readonly #catalog: Catalog;
   readonly #options: WatchOptions;
   #native: NativeWatch | undefined;
   #loops = new AbortController();
-  #settleTimer: NodeJS.Timeout | undefined;
   #burstTimer: NodeJS.Timeout | undefined;
-  #events = 0;
 
   constructor(catalog: Catalog, options: WatchOptions) {
     super();
     this.#catalog = catalog;
     this.#options = options;
+    this.hints = new Hints(catalog).on('burst', () => this.#onBurst());
     this.state = options.mode === 'native' ? 'starting' : options.mode;
   }
 
@@ -57,8 +54,7 @@ export class Watch extends EventEmitter<{ state: [] }> {
     if (scanMs > LARGE_SCAN_MS)
       await delay(Math.min(scanMs / 2, MAX_ATTACH_DELAY_MS), undefined, { signal }).catch(() => {});
     if (signal.aborted) return;
-    this.#native = new NativeWatch(this.#catalog, {
-      hinted: () => this.#onHint(),
+    this.#native = new NativeWatch(this.#catalog, this.hints, {
       failed: (code) => this.#fallBack(code, scanMs),
       logDetail: this.#options.logDetail,
     });
@@ -84,21 +80,13 @@ export class Watch extends EventEmitter<{ state: [] }> {
     this.state = 'off';
     this.#loops.abort();
     this.#native?.close();
-    clearTimeout(this.#settleTimer);
+    this.hints.close();
     clearTimeout(this.#burstTimer);
   }
 
-  #onHint(): void {
-    this.#events++;
-    this.#settleTimer ??= setTimeout(() => {
-      if (this.#events >= BURST_EVENTS) {
-        clearTimeout(this.#burstTimer);
-        this.#burstTimer = setTimeout(() => void this.#rescanAfterBurst(), AFTER_BURST_MS);
-      }
-      this.#events = 0;
-      this.#settleTimer = undefined;
-      void this.#catalog.drain();
-    }, SETTLE_MS);
+  #onBurst(): void {
+    clearTimeout(this.#burstTimer);
+    this.#burstTimer = setTimeout(() => void this.#rescanAfterBurst(), AFTER_BURST_MS);
   }
 
   /** Events may well have been lost, so listings wait for this one. */
