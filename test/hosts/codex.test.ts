@@ -20,7 +20,10 @@ base_url = "${sandbox.url}/v1"
 env_key = "MOCK_KEY"
 wire_api = "responses"
 
-${await printedConfig('codex')}`,
+${await printedConfig('codex')}
+# Without this, Codex gives the server only a moment, and on a busy machine asks the model without its tools.
+required = true
+`,
   });
   await sandbox.run(process.execPath, CODEX, 'exec', '--skip-git-repo-check', LOOK_IT_UP);
   expectRoundTrip(sandbox.received());
