@@ -6,7 +6,7 @@ import { DocsError } from '../support/errors.js';
 import { printable } from '../support/format.js';
 import { log } from '../support/log.js';
 import { type ServeOptions, settingsFrom } from './options.js';
-import { indexWithProgress, paint, printJson, printLines } from './terminal.js';
+import { embedWithProgress, indexWithProgress, paint, printJson, printLines } from './terminal.js';
 import { withParts } from './with-parts.js';
 
 interface Options extends ServeOptions {
@@ -33,7 +33,8 @@ export async function search(query: string, folders: string[], options: Options)
     searchAll(parts.library, parts.search as Search, request),
   );
 
-  const caveat = caveatOf(result, MEANS);
+  // A failure of search by meaning has been logged already.
+  const caveat = caveatOf({ ...result, semanticFailure: undefined }, MEANS);
   if (caveat !== '') log(caveat);
   if (result.ocrPending > 0)
     log('OCR runs while the folder is served. Start "docs-mcp <folder>", and let it finish.');
@@ -48,8 +49,9 @@ export async function search(query: string, folders: string[], options: Options)
 async function searchAll(library: Library, index: Search, request: SearchRequest): Promise<SearchResult> {
   for (;;) {
     const result = await index.run(request);
-    if (result.pending === 0) return result;
+    if (result.pending + result.semanticPending === 0) return result;
     await indexWithProgress(library, index.feed);
+    if (index.semantic) await embedWithProgress(library, index.semantic);
   }
 }
 
@@ -58,6 +60,7 @@ function toJson({
   lines: [startLine, endLine],
   page,
   isOcr,
+  isByMeaning,
   trail,
   snippet,
   copies,
@@ -69,6 +72,7 @@ function toJson({
     endLine,
     page,
     ocr: isOcr || undefined,
+    byMeaning: isByMeaning || undefined,
     headings: trail,
     snippet: snippet.text,
     copies,

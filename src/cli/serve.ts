@@ -12,7 +12,7 @@ import { claimStdout } from './claim-stdout.js';
 import { closeAtExit, exit } from './exit.js';
 import { type ServeOptions, settingsFrom } from './options.js';
 import { environmentToken } from './remote.js';
-import { indexWithProgress, ocrWithProgress } from './terminal.js';
+import { embedWithProgress, indexWithProgress, ocrWithProgress } from './terminal.js';
 import { limitMemory } from './v8-flags.js';
 
 interface Options extends ServeOptions {
@@ -91,6 +91,8 @@ async function showStartUp(service: Service): Promise<void> {
   if (!search) return;
   await indexWithProgress(library, search.feed);
   log(search.status.searchFailure ?? 'Search is ready.');
+  if (search.semantic) await embedWithProgress(library, search.semantic);
+  if (search.semantic?.state === 'ready') log('Search by meaning is ready.');
   if (library.ocr.pending === 0) return;
   await ocrWithProgress(library);
   log('OCR is done.');

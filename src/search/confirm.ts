@@ -85,7 +85,7 @@ export class Confirmation {
     const ownText = await this.textOf(proposed);
     if (!ownText) this.#feed.noteChanges([proposed.id]);
     const own = ownText && describeHit(proposed, ownText, this.#query, this.#snippetLength);
-    const isMatch = own !== undefined && own.snippet.matches.length > 0;
+    const isMatch = own !== undefined && (own.snippet.matches.length > 0 || own.isByMeaning);
     // Without a match in its text, it was found by its name, which its copies don't share, or by stray grams.
     if (ownText && !isMatch && (!own || proposed.coverage === 0)) return undefined;
     const copies = ownText && !isMatch ? [] : await stillCurrent(this.#library, proposed.copies);
@@ -108,9 +108,13 @@ export class Confirmation {
 
   #keep(found: Confirmed): void {
     const { hit } = found;
-    const kept = hasSameWord(this.#query, hit.snippet) ? this.#confirmed : this.#secondBest;
+    // For one word, a passage that is merely like it comes after any that holds a form of it.
+    const isSecondBest = hit.isByMeaning
+      ? this.#query.words.length === 1
+      : !hasSameWord(this.#query, hit.snippet);
+    const kept = isSecondBest ? this.#secondBest : this.#confirmed;
     // A version that holds other words of the query, or whose match is in its name, is a hit of its own.
-    const canFold = hit.snippet.matches.length > 0 && !hit.isRow;
+    const canFold = (hit.snippet.matches.length > 0 || hit.isByMeaning) && !hit.isRow;
     const twin = kept.findIndex(
       (other) =>
         canFold &&
@@ -121,12 +125,20 @@ export class Confirmation {
       kept[twin] = this.#fold(kept[twin] as Confirmed, found);
       return;
     }
+    // Keywords and meaning may have led to two copies of one section.
+    if (hit.copies.length > 0 && this.#isShown(hit)) return;
     const inDocument = [...this.#confirmed, ...this.#secondBest].filter(
       (other) => other.hit.id === hit.id,
     ).length;
     const hasRoom = this.#confirmed.length < this.#limit && inDocument < this.#perDocument;
     if (hasRoom) kept.push(found);
     if (!hasRoom || hit.hasMoreRows || this.count > this.#limit) this.hasMore = true;
+  }
+
+  #isShown({ id, lines }: Hit): boolean {
+    return [...this.#confirmed, ...this.#secondBest].some(
+      ({ hit }) => hit.id === id && hit.lines[1] === lines[1],
+    );
   }
 
   #fold(one: Confirmed, other: Confirmed): Confirmed {

@@ -55,12 +55,13 @@ function isVersionOf(document: Document, textVersion: string): boolean {
 
 /** Nothing when the section lacks a quoted phrase. */
 export function describeHit(
-  { id, location, hasGrams }: RankedSection,
+  { id, location, hasGrams, isByMeaning = false }: RankedSection,
   { text, pageKind, scannedPages }: DocumentText,
   query: Query,
   snippetLength: number,
 ): Omit<Hit, 'copies' | 'nearCopies'> | undefined {
-  const { start, bodyStart, end, page, trail } = location;
+  const { start, end, page, trail } = location;
+  const bodyStart = location.passageStart ?? location.bodyStart;
   const whole = searchable(id, text.slice(start, end));
   const around = `${id}\n${trail.join('\n')}\n${whole}`;
   if (!holdsPhrases(around, query.phrases)) {
@@ -68,7 +69,7 @@ export function describeHit(
     const next = searchable(id, text.slice(end, end + SEAM_LENGTH));
     if (!holdsPhrases(around + next, query.phrases) || holdsPhrases(next, query.phrases)) return undefined;
   }
-  const hit = { id, page, pageKind, trail, isOcr: scannedPages?.includes(page ?? 0) ?? false };
+  const hit = { id, page, pageKind, trail, isByMeaning, isOcr: scannedPages?.includes(page ?? 0) ?? false };
   const [first, last] = location.lines;
   const linesBetween = (from: number, to: number): number => new Lines(`${text.slice(from, to)}.`).count - 1;
 
@@ -89,7 +90,7 @@ export function describeHit(
 
   const inBody = snippetOf(searchable(id, text.slice(bodyStart, end)), query, snippetLength, hasGrams);
   // The first section holds the front matter too, which is worth showing only when the match is there.
-  if (bodyStart > start && inBody.matches.length === 0) {
+  if (!isByMeaning && bodyStart > start && inBody.matches.length === 0) {
     const inWhole = snippetOf(whole, query, snippetLength, hasGrams);
     if (inWhole.matches.length > 0) return { ...hit, lines: location.lines, snippet: inWhole };
   }

@@ -18,6 +18,8 @@ export interface Hit {
   readonly pageKind: PageKind | undefined;
   /** Whether the page is a scan. */
   readonly isOcr: boolean;
+  /** Whether the model found it, and keywords did not. */
+  readonly isByMeaning: boolean;
   readonly trail: readonly string[];
   /** Empty for a document that has no text and was found by its path. */
   readonly snippet: Snippet;
@@ -54,6 +56,9 @@ export interface SearchResult {
   readonly unread: SomeDocuments;
   /** Those that keep changing, and whose latest change was not searched. */
   readonly restless: SomeDocuments;
+  /** Under `--semantic`: how many documents were not searched by meaning yet, or why none was. */
+  readonly semanticPending: number;
+  readonly semanticFailure: string | undefined;
   /** How many scanned pages OCR has still to read. */
   readonly ocrPending: number;
 }

@@ -4,14 +4,14 @@ import { selectByPath } from '../library/path-filter.js';
 import type { Settings } from '../library/settings.js';
 import { badRequest } from '../support/errors.js';
 import { formatNumber } from '../support/format.js';
-import { STARTS_UNSPACED } from './analyse.js';
 import { Confirmation } from './confirm.js';
+import { correctionsFor } from './corrections.js';
 import { withFeedback } from './feedback.js';
-import { areRelated, gramsOf } from './grams.js';
 import { KeywordIndex } from './keyword/keyword-index.js';
-import type { RankRequest } from './keyword/messages.js';
+import type { RankedSection, RankRequest } from './keyword/messages.js';
 import { MAX_WORDS, parseQuery, type Query } from './query.js';
 import type { Hit, SearchRequest, SearchResult, SomeDocuments } from './result.js';
+import { fuse, hasMeaning, type Meaning, picksOf } from './semantic/fuse.js';
 import { Semantic } from './semantic/semantic.js';
 
 export interface SearchStatus {
@@ -45,7 +45,6 @@ const MAX_NAMED = 3;
 /** Sections past the limit can be newer versions of a hit, or move up after feedback. */
 const MIN_SECTIONS = 40;
 const WEAK_SHARE = 0.75;
-const MAX_CORRECTIONS = 3;
 
 type Scope = Pick<RankRequest, 'ids' | 'tag'>;
 type Found = Pick<SearchResult, 'hits' | 'hasMore' | 'isWeak' | 'limitReached' | 'unread'>;
@@ -94,22 +93,35 @@ export class Search {
     const query = parseQuery(typed, also);
     const giveUpAt = performance.now() + FIRST_BUILD_WAIT_MS;
     let pending: number;
+    let meaning: Meaning | undefined;
     let found: Found;
     // No hits from an index that is still being built say nothing, so such a search waits longer.
     do {
       await this.feed.waitFor(ids, INDEX_WAIT_MS);
       if (this.feed.failure) throw this.feed.failure;
       pending = this.feed.pending(ids);
-      found = await this.#find(query, { ids, tag }, limit);
+      const nearest = hasMeaning(query)
+        ? this.semantic?.meaningOf(`${typed} ${also}`, {
+            ids,
+            tag,
+            perDocument: ids?.length === 1 ? limit : 2,
+          })
+        : undefined;
+      found = await this.#find(query, { ids, tag }, limit, nearest);
+      meaning = await nearest;
     } while (
       found.hits.length === 0 &&
       pending > 0 &&
       !this.feed.hasCaughtUp &&
       performance.now() < giveUpAt
     );
+    const firstHit = async (word: string): Promise<Hit | undefined> =>
+      (await this.#find(parseQuery(word), { ids, tag }, 1)).hits[0];
     return {
       ...found,
-      corrections: pending > 0 ? [] : await this.#correct(query, found.hits, { ids, tag }),
+      corrections: pending > 0 ? [] : await correctionsFor(query, found.hits, this.#index, firstHit),
+      semanticPending: meaning?.pending ?? 0,
+      semanticFailure: this.semantic?.failure,
       restless: await this.#restlessAmong(ids),
       ocrPending: this.#library.ocr.pending,
       searched: ids?.length ?? documents.length,
@@ -131,7 +143,17 @@ export class Search {
     return { total: ids.length, ids: await this.#library.stillServed(ids.slice(0, MAX_NAMED)) };
   }
 
-  async #find(query: Query, scope: Scope, limit: number): Promise<Found> {
+  async #withMeaning(
+    byKeyword: readonly RankedSection[],
+    meaning: Meaning,
+    query: Query,
+    scope: Scope,
+  ): Promise<RankedSection[]> {
+    const byMeaning = await this.#index.sectionsAt({ ...scope, places: picksOf(meaning) });
+    return fuse(byKeyword, byMeaning, meaning, query);
+  }
+
+  async #find(query: Query, scope: Scope, limit: number, nearest?: Promise<Meaning>): Promise<Found> {
     const perDocument = scope.ids?.length === 1 ? limit : Math.min(2, Math.ceil(limit / 3));
     const confirmation = new Confirmation(this.#library, this.feed, query, { limit, perDocument });
     // The index can't tell which sections hold a phrase, so it must not leave any out.
@@ -147,7 +169,8 @@ export class Search {
         enough,
         limit: Math.max(MIN_SECTIONS, 2 * enough),
       });
-      const sections = await withFeedback(ranking.sections, query, this.#index, confirmation);
+      const byKeyword = await withFeedback(ranking.sections, query, this.#index, confirmation);
+      const sections = nearest ? await this.#withMeaning(byKeyword, await nearest, query, scope) : byKeyword;
       const isInTime = await confirmation.consider(sections, giveUpAt);
       if (!isInTime) limitReached = `checking the hits was stopped after ${MAX_CONFIRM_MS / 1000} s`;
       const hasMore = confirmation.hasMore || (ranking.hasMore && !hasPhrase);
@@ -163,34 +186,4 @@ export class Search {
       };
     }
   }
-
-  /** The index proposes a word, and a search shows it in a served document: so no hidden one's word is given away. */
-  async #correct(query: Query, hits: readonly Hit[], scope: Scope): Promise<SearchResult['corrections']> {
-    const own = query.words.slice(0, query.ownWords).map(({ typed }) => typed);
-    const shown = hits.flatMap(markedWords).map(gramsOf);
-    // In another language, a word that the index lacks may well have been found in another form.
-    const isFoundByGrams = (word: string): boolean => shown.some((grams) => areRelated(gramsOf(word), grams));
-    const words = own.filter(
-      (word) => /^\p{L}{4,30}$/u.test(word) && !STARTS_UNSPACED.test(word) && !isFoundByGrams(word),
-    );
-    const proposals = words.length > 0 ? await this.#index.respell(words) : [];
-
-    const corrections: Array<{ typed: string; meant: string }> = [];
-    for (const [index, typed] of words.entries()) {
-      for (const proposal of corrections.length < MAX_CORRECTIONS ? (proposals[index] ?? []) : []) {
-        const {
-          hits: [holder],
-        } = await this.#find(parseQuery(proposal), scope, 1);
-        const [meant] = holder ? markedWords(holder) : [];
-        if (meant === undefined) continue;
-        corrections.push({ typed, meant: meant.toLowerCase() });
-        break;
-      }
-    }
-    return corrections;
-  }
-}
-
-function markedWords({ snippet }: Hit): string[] {
-  return snippet.matches.map(([start, end]) => snippet.text.slice(start, end));
 }

@@ -18,6 +18,7 @@ export function headlineOf({
   page,
   pageKind = 'page',
   isOcr,
+  isByMeaning,
   trail,
   copies,
   nearCopies,
@@ -26,6 +27,7 @@ export function headlineOf({
     `${id}:${lines.join('-')}`,
     page !== undefined && `(${pageKind} ${page})`,
     isOcr && '(OCR)',
+    isByMeaning && '(by meaning)',
     clip(trail.map((heading) => clip(heading, 60)).join(' > '), 160),
     copies.length > 0 && `(also in ${someOf(copies)})`,
     nearCopies.length > 0 && `(also in ${someOf(nearCopies)}, with differences)`,
@@ -75,7 +77,16 @@ export function adviceAfterHits({ query, also }: SearchRequest, result: SearchRe
 
 /** What the search did not cover, or an empty string. */
 export function caveatOf(
-  { pending, unread, restless, limitReached, ocrPending, searched }: SearchResult,
+  {
+    pending,
+    unread,
+    restless,
+    limitReached,
+    ocrPending,
+    semanticPending,
+    semanticFailure,
+    searched,
+  }: SearchResult,
   { grep }: Means,
 ): string {
   const caveats: string[] = [];
@@ -99,6 +110,13 @@ export function caveatOf(
     caveats.push(
       `OCR has ${count(ocrPending, 'scanned page')} left to read, so their text was not searched.`,
     );
+  if (semanticFailure)
+    caveats.push(`Only keywords were searched, since search by meaning is unavailable. ${semanticFailure}`);
+  if (semanticPending > 0) {
+    caveats.push(
+      `Still embedding: ${formatNumber(semanticPending)} of ${count(searched, 'document')} to go, so those were searched by keywords only.`,
+    );
+  }
   return caveats.join(' ');
 }
 

@@ -28,8 +28,10 @@ const INPUT = z.strictObject({
 export const SEARCH_DOCUMENTS: ToolDefinition<typeof INPUT> = {
   name: 'search_documents',
   title: 'Search documents',
-  description:
-    'Find the best passages in all documents, PDF and Office included. It matches words, not meaning, so put the terms an author would use in `also`. Returns id:first line-last line with a snippet; pass those lines to read_document for the rest.',
+  description: ({ model }) => {
+    const method = model ? 'It matches words better than meaning' : 'It matches words, not meaning';
+    return `Find the best passages in all documents, PDF and Office included. ${method}, so put the terms an author would use in \`also\`. Returns id:first line-last line with a snippet; pass those lines to read_document for the rest.`;
+  },
   input: INPUT,
   isOffered: ({ search }) => search !== undefined,
   run: searchDocuments,

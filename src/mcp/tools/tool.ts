@@ -6,7 +6,7 @@ import type { RequestContext } from '../context.js';
 export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
   readonly name: string;
   readonly title: string;
-  readonly description: string;
+  readonly description: string | ((settings: Settings) => string);
   readonly input: Input;
   /** Without it, the tool is always offered. */
   isOffered?(context: RequestContext): boolean;

@@ -25,7 +25,8 @@ export function listTools(context: RequestContext): Tool[] {
       },
     });
     const annotations = { readOnlyHint: true, openWorldHint: false };
-    return { name, title, description, inputSchema: inputSchema as Tool['inputSchema'], annotations };
+    const text = typeof description === 'string' ? description : description(context.settings);
+    return { name, title, description: text, inputSchema: inputSchema as Tool['inputSchema'], annotations };
   });
 }
 

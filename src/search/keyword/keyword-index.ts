@@ -6,7 +6,14 @@ import { WorkerThread } from '../../support/worker.js';
 import { IndexConnection } from '../sqlite/connection.js';
 import { HEAP } from '../sqlite/thread.js';
 import type { FeedbackRequest } from './feedback.js';
-import type { AnalysisJob, Prepared, Ranking, RankRequest } from './messages.js';
+import type {
+  AnalysisJob,
+  PlacesRequest,
+  Prepared,
+  RankedSection,
+  Ranking,
+  RankRequest,
+} from './messages.js';
 import type * as Worker from './worker.js';
 
 const IDLE_MS = 20_000;
@@ -54,6 +61,10 @@ export class KeywordIndex implements Index {
 
   search(request: RankRequest): Promise<Ranking> {
     return this.connection.call('search', request);
+  }
+
+  sectionsAt(request: PlacesRequest): Promise<RankedSection[]> {
+    return this.connection.call('locate', request);
   }
 
   likeness(request: FeedbackRequest): Promise<Map<number, number>> {

@@ -59,6 +59,16 @@ export interface RankRequest {
   readonly perDocument: number;
 }
 
+/** Asks for the sections that some places lie in. */
+export interface PlacesRequest extends Pick<RankRequest, 'ids' | 'tag'> {
+  readonly places: ReadonlyArray<{
+    readonly id: string;
+    readonly fingerprint: string;
+    readonly offset: number;
+    readonly similarity: number;
+  }>;
+}
+
 export interface IndexedDocument {
   readonly id: string;
   readonly version: string;
@@ -79,6 +89,8 @@ export interface RankedSection extends IndexedSection {
   readonly hasGrams: boolean;
   /** Sections of one tier come before those of the next, whatever their scores. */
   readonly tier: number;
+  /** Set when it was proposed for its meaning, so that it need hold no word of the query. */
+  readonly isByMeaning?: boolean;
   /** The same section in other documents. */
   readonly copies: readonly IndexedSection[];
 }

@@ -7,6 +7,8 @@ export interface SectionLocation {
   readonly lines: readonly [first: number, last: number];
   readonly page: number | undefined;
   readonly trail: readonly string[];
+  /** In a section that was found by meaning, where the passage that led to it starts. It is not stored. */
+  readonly passageStart?: number;
 }
 
 /** How far a phrase may reach across the cut in a long section. */

@@ -1,7 +1,8 @@
 import { Session } from '../sqlite/session.js';
 import { IndexDatabase } from './database.js';
 import { type FeedbackRequest, likeness } from './feedback.js';
-import type { Prepared, Ranking, RankRequest, Stored } from './messages.js';
+import type { PlacesRequest, Prepared, RankedSection, Ranking, RankRequest, Stored } from './messages.js';
+import { sectionsAt } from './places.js';
 import { rank } from './rank.js';
 import { nearWords } from './spelling.js';
 import { applyUpdates, findStored, listIndexed } from './store.js';
@@ -24,6 +25,10 @@ export function update(updates: readonly Prepared[]): boolean {
 
 export function search(request: RankRequest): Ranking {
   return session.use((index) => index.read(() => rank(index, request)));
+}
+
+export function locate(request: PlacesRequest): RankedSection[] {
+  return session.use((index) => index.read(() => sectionsAt(index, request)));
 }
 
 export function compare(request: FeedbackRequest): Map<number, number> {

@@ -2,7 +2,7 @@ import { foldTag, hasTag } from '../../text/tags.js';
 import type { NearestRequest, Neighbour } from './messages.js';
 import type { StoredDocument, VectorStore } from './vector-store.js';
 
-const MAX_NEIGHBOURS = 400;
+const MAX_NEIGHBOURS = 600;
 
 interface Loaded extends StoredDocument {
   /** Of each vector. */
@@ -33,7 +33,12 @@ export class Nearest {
       });
       neighbours.push(...own.sort(bestFirst).slice(0, perDocument));
     }
-    return neighbours.sort(bestFirst).slice(0, MAX_NEIGHBOURS);
+    neighbours.sort(bestFirst);
+    // Only copies of one passage score exactly the same. The keyword index names the others.
+    const distinct = neighbours.filter(
+      ({ similarity }, index) => similarity !== neighbours[index - 1]?.similarity,
+    );
+    return distinct.slice(0, MAX_NEIGHBOURS);
   }
 
   catchUp(): void {

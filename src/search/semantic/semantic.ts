@@ -6,6 +6,7 @@ import type { Settings } from '../../library/settings.js';
 import { finishesWithin } from '../../support/async.js';
 import { DocsError, reasonOf } from '../../support/errors.js';
 import { log } from '../../support/log.js';
+import type { Meaning } from './fuse.js';
 import type { NearestRequest, Neighbour } from './messages.js';
 import { Model } from './model.js';
 import { findModel } from './model-files.js';
@@ -61,12 +62,21 @@ export class Semantic extends EventEmitter<{ status: [] }> {
     await this.#running?.feed.waitFor(ids, Math.max(0, giveUpAt - performance.now()));
   }
 
-  /** The passages that are nearest to a text in meaning, best first. */
-  async nearest(text: string, request: Omit<NearestRequest, 'vector'>): Promise<Neighbour[]> {
+  /** Never rejects: after a failure there are no neighbours. */
+  async meaningOf(text: string, request: Omit<NearestRequest, 'vector'>): Promise<Meaning> {
     const isStarting = performance.now() - this.#startedAt < START_MS;
     const isWorthWaiting =
       isStarting || (this.#running && this.pending(request.ids) <= MAX_AWAITED_DOCUMENTS);
     await this.waitFor(request.ids, isWorthWaiting ? WAIT_MS : 0);
+    const pending = this.pending(request.ids);
+    return {
+      neighbours: await this.#nearest(text, request),
+      pending,
+      isEmbedded: (id) => !this.#failure && this.pending([id]) === 0,
+    };
+  }
+
+  async #nearest(text: string, request: Omit<NearestRequest, 'vector'>): Promise<Neighbour[]> {
     if (!this.#running || this.#failure) return [];
     try {
       const vector = await this.#model.embedQuery(text);

@@ -1,9 +1,10 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 
-/** Tells a file from one that has taken its place. */
+/** Tells a file from one that has taken its place. Its dates can't: some systems give every write a new birth time. */
 export function identityOfFile(path: string): string | undefined {
-  const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
-  return stats && `${stats.ino}:${stats.birthtimeMs}`;
+  return existsSync(path)
+    ? statSync(path, { bigint: true, throwIfNoEntry: false })?.ino.toString()
+    : undefined;
 }
 
 /** Windows refuses this while any program has the database open. */

@@ -1,0 +1,40 @@
+import { STARTS_UNSPACED } from './analyse.js';
+import { areRelated, gramsOf } from './grams.js';
+import type { KeywordIndex } from './keyword/keyword-index.js';
+import type { Query } from './query.js';
+import type { Hit, SearchResult } from './result.js';
+
+const MAX_CORRECTIONS = 3;
+
+/** The index proposes a word, and `firstHit` shows it in a served document: so no hidden one's word is given away. */
+export async function correctionsFor(
+  query: Query,
+  hits: readonly Hit[],
+  index: KeywordIndex,
+  firstHit: (word: string) => Promise<Hit | undefined>,
+): Promise<SearchResult['corrections']> {
+  const own = query.words.slice(0, query.ownWords).map(({ typed }) => typed);
+  const shown = hits.flatMap(markedWords).map(gramsOf);
+  // In another language, a word that the index lacks may well have been found in another form.
+  const isFoundByGrams = (word: string): boolean => shown.some((grams) => areRelated(gramsOf(word), grams));
+  const words = own.filter(
+    (word) => /^\p{L}{4,30}$/u.test(word) && !STARTS_UNSPACED.test(word) && !isFoundByGrams(word),
+  );
+  const proposals = words.length > 0 ? await index.respell(words) : [];
+
+  const corrections: Array<{ typed: string; meant: string }> = [];
+  for (const [position, typed] of words.entries()) {
+    for (const proposal of corrections.length < MAX_CORRECTIONS ? (proposals[position] ?? []) : []) {
+      const holder = await firstHit(proposal);
+      const [meant] = holder ? markedWords(holder) : [];
+      if (meant === undefined) continue;
+      corrections.push({ typed, meant: meant.toLowerCase() });
+      break;
+    }
+  }
+  return corrections;
+}
+
+function markedWords({ snippet }: Hit): string[] {
+  return snippet.matches.map(([start, end]) => snippet.text.slice(start, end));
+}
