@@ -14,9 +14,10 @@ export default defineConfig({
     projects: [
       project('main', 60_000, {
         include: ['test/**/*.test.ts'],
-        exclude: ['test/{hosts,interop,package,windows}/**'],
+        exclude: ['test/{hosts,interop,package,semantic,windows}/**'],
       }),
       project('package', 600_000, inFolder('package')),
+      project('semantic', 600_000, inFolder('semantic')),
       project('interop', 180_000, inFolder('interop')),
       project('hosts', 180_000, inFolder('hosts')),
       project('windows', 300_000, { ...inFolder('windows'), globalSetup: 'test/windows/setup.ts' }),

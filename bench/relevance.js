@@ -16,10 +16,10 @@ const found = async (session, query, also) => [
 ];
 
 /** `documents` are pairs of a name and a text; each question has the grades of its answers by id. */
-async function meanNdcg(folder, documents, questions) {
-  mkdirSync(folder);
+async function meanNdcg(folder, documents, questions, start = indexed) {
+  mkdirSync(folder, { recursive: true });
   for (const [name, text] of documents) writeFileSync(join(folder, `${name}.md`), text);
-  const { session } = await indexed(folder);
+  const { session } = await start(folder);
   const scores = [];
   for (const { text, grades } of questions) {
     const gains = (await found(session, text)).map((id) => grades.get(id) ?? 0);
@@ -29,7 +29,7 @@ async function meanNdcg(folder, documents, questions) {
   return mean(scores);
 }
 
-async function cranfield(corpora, scratch) {
+export async function cranfieldNdcg(corpora, scratch, start) {
   const file = (name) => join(corpora, 'cranfield', name);
   const judgements = lines(file('qrels.tsv')).map((line) => line.split('\t'));
   const gradesFor = (id) =>
@@ -43,9 +43,7 @@ async function cranfield(corpora, scratch) {
     `# ${title}\n\n${text}\n`,
   ]);
   const questions = records(file('queries.jsonl')).map(({ id, text }) => ({ text, grades: gradesFor(id) }));
-  return row('Cranfield, nDCG@10', await meanNdcg(join(scratch, 'cranfield'), documents, questions), '', {
-    atLeast: 0.4,
-  });
+  return meanNdcg(join(scratch, 'cranfield'), documents, questions, start);
 }
 
 async function xquad(corpora, scratch, code, language) {
@@ -59,44 +57,54 @@ async function xquad(corpora, scratch, code, language) {
   });
 }
 
-async function cppDocs(corpora, corpus) {
+/** The questions on cpp-docs, and the folder that their answers are in. Nothing for another corpus. */
+export function cppQuestions(corpora, corpus) {
   const all = records(join(corpora, 'cpp-docs-questions.jsonl'));
   const folder = [join(corpus, 'docs'), corpus].find((candidate) =>
     existsSync(join(candidate, all[0].answers[0])),
   );
-  if (!folder) return [['Skipped: the questions need the cpp-docs folder', '', '', '', '']];
-  const { session } = await indexed(folder);
-  const ranksOf = async (kind, withAlso) => {
-    const ranks = [];
-    for (const { query, also, answers } of all.filter((question) => question.kind === kind)) {
-      ranks.push(
-        (await found(session, query, withAlso ? also : undefined)).findIndex((id) => answers.includes(id)),
-      );
-    }
-    return ranks;
-  };
-  const share = (measure, ranks, within, atLeast) =>
-    row(measure, mean(ranks.map((rank) => rank >= 0 && rank < within)), '', { atLeast });
+  const ofKind = (wanted) => all.filter(({ kind }) => kind === wanted);
+  return folder && { folder, everyday: ofKind('everyday'), exact: ofKind('exact') };
+}
 
+/** The shares of questions with an answer first, and among the first five. */
+async function sharesOf(session, questions) {
+  const ranks = [];
+  for (const { query, also, answers } of questions)
+    ranks.push((await found(session, query, also)).findIndex((id) => answers.includes(id)));
+  const within = (places) => mean(ranks.map((rank) => rank >= 0 && rank < places));
+  return { first: within(1), five: within(5) };
+}
+
+export async function cppShares(session, { everyday, exact }) {
+  const withoutAlso = (questions) => questions.map((question) => ({ ...question, also: undefined }));
+  return {
+    helped: await sharesOf(session, everyday),
+    typed: await sharesOf(session, withoutAlso(everyday)),
+    exact: await sharesOf(session, withoutAlso(exact)),
+  };
+}
+
+async function cppDocs(corpora, corpus) {
+  const questions = cppQuestions(corpora, corpus);
+  if (!questions) return [['Skipped: the questions need the cpp-docs folder', '', '', '', '']];
+  const { folder, everyday } = questions;
+  const { session } = await indexed(folder);
   const [ours, grep] = [[], []];
-  for (const { query, also } of all.filter(({ kind }) => kind === 'everyday')) {
+  for (const { query, also } of everyday) {
     ours.push(await time(() => session.search(query, { also })));
     grep.push(
       await time(() => spawnSync('grep', ['-rliF', '--', also.split(',')[0], folder], { stdio: 'pipe' })),
     );
   }
-  const [helped, typed, exact] = [
-    await ranksOf('everyday', true),
-    await ranksOf('everyday', false),
-    await ranksOf('exact', false),
-  ];
+  const { helped, typed, exact } = await cppShares(session, questions);
   await session.close();
   return [
-    share('Everyday questions with `also`: an answer is first', helped, 1, 0.75),
-    share('Everyday questions with `also`: in the first five', helped, 5, 0.95),
-    share('Everyday questions as typed: in the first five', typed, 5, 0.35),
-    share('Exact lookups: an answer is first', exact, 1, 0.9),
-    share('Exact lookups: in the first five', exact, 5, 0.95),
+    row('Everyday questions with `also`: an answer is first', helped.first, '', { atLeast: 0.75 }),
+    row('Everyday questions with `also`: in the first five', helped.five, '', { atLeast: 0.95 }),
+    row('Everyday questions as typed: in the first five', typed.five, '', { atLeast: 0.35 }),
+    row('Exact lookups: an answer is first', exact.first, '', { atLeast: 0.9 }),
+    row('Exact lookups: in the first five', exact.five, '', { atLeast: 0.95 }),
     row('Time for a question with `also`', median(ours), 'ms', {
       against: ['`grep -rli`', median(grep)],
       atMost: 0.6,
@@ -108,7 +116,7 @@ export async function relevance({ corpora, corpus, scratch }) {
   if (!corpora) return [['Skipped: pass --corpora <folder>', '', '', '', '']];
   return [
     ...(await cppDocs(corpora, corpus)),
-    await cranfield(corpora, scratch),
+    row('Cranfield, nDCG@10', await cranfieldNdcg(corpora, scratch), '', { atLeast: 0.4 }),
     await xquad(corpora, scratch, 'de', 'German'),
     await xquad(corpora, scratch, 'tr', 'Turkish'),
     await xquad(corpora, scratch, 'ar', 'Arabic'),

@@ -1,4 +1,4 @@
-// npm run bench -- [folder] [--corpora <folder>] [--release <its bin/docs-mcp.js>] [--only <suite,suite>]
+// npm run bench -- [folder] [--corpora <folder>] [--release <its bin/docs-mcp.js>] [--only <suite,suite>] [--vectors <file>]
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -15,6 +15,7 @@ import { ignore } from './ignore.js';
 import { peer } from './peer.js';
 import { relevance } from './relevance.js';
 import { index, search, sqlite } from './search.js';
+import { semantic } from './semantic.js';
 
 const SUITES = {
   peer,
@@ -30,13 +31,19 @@ const SUITES = {
   check,
   http,
 };
-const MAX_MINUTES = 30;
+const MAX_MINUTES = 90;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { corpora: { type: 'string' }, release: { type: 'string' }, only: { type: 'string' } },
+  options: {
+    corpora: { type: 'string' },
+    release: { type: 'string' },
+    only: { type: 'string' },
+    vectors: { type: 'string' },
+  },
 });
-const chosen = values.only?.split(',') ?? Object.keys(SUITES);
+// That one downloads a model and takes longer than all the others, so it runs only when named.
+const chosen = values.only?.split(',') ?? Object.keys(SUITES).filter((name) => name !== 'semantic');
 if (!chosen.every((name) => Object.hasOwn(SUITES, name))) {
   console.error(`--only takes some of: ${Object.keys(SUITES).join(',')}`);
   process.exit(2);
@@ -45,7 +52,7 @@ if (!chosen.every((name) => Object.hasOwn(SUITES, name))) {
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'docs-mcp-bench-')));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
 // Node would load these certificates at every start, which no host's default environment asks for.
-delete process.env.NODE_EXTRA_CA_CERTS;
+if (!chosen.includes('semantic')) delete process.env.NODE_EXTRA_CA_CERTS;
 process.env.XDG_CACHE_HOME = join(scratch, 'cache');
 setPatience(MAX_MINUTES * 60_000);
 setTimeout(() => {
@@ -62,6 +69,7 @@ const context = {
   scratch,
   corpora: values.corpora,
   release: values.release,
+  vectors: values.vectors,
   large: () => (tenCopies ??= copies(corpus, join(scratch, 'large'), 10)),
 };
 

@@ -125,20 +125,12 @@ export class Confirmation {
       kept[twin] = this.#fold(kept[twin] as Confirmed, found);
       return;
     }
-    // Keywords and meaning may have led to two copies of one section.
-    if (hit.copies.length > 0 && this.#isShown(hit)) return;
     const inDocument = [...this.#confirmed, ...this.#secondBest].filter(
       (other) => other.hit.id === hit.id,
     ).length;
     const hasRoom = this.#confirmed.length < this.#limit && inDocument < this.#perDocument;
     if (hasRoom) kept.push(found);
     if (!hasRoom || hit.hasMoreRows || this.count > this.#limit) this.hasMore = true;
-  }
-
-  #isShown({ id, lines }: Hit): boolean {
-    return [...this.#confirmed, ...this.#secondBest].some(
-      ({ hit }) => hit.id === id && hit.lines[1] === lines[1],
-    );
   }
 
   #fold(one: Confirmed, other: Confirmed): Confirmed {

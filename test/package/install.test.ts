@@ -5,17 +5,9 @@ import { expect, test } from 'vitest';
 import { makeFolder, NOTES, write } from '../support/folders.js';
 import { serve } from '../support/serve.js';
 import { expectEveryWorkerToRun, folderForEveryParser } from './every-worker.js';
-import { CHECKOUT, node, npm, toolFile } from './npm.js';
+import { CHECKOUT, node, npm, pack, toolFile } from './npm.js';
 
 const PNPM = toolFile('pnpm/bin/pnpm.cjs');
-
-function pack() {
-  const destination = makeFolder();
-  return join(
-    destination,
-    npm(CHECKOUT, 'pack', '--pack-destination', destination).trim().split('\n').at(-1),
-  );
-}
 
 async function expectEntryToWork(printed) {
   const { command, args, env: extra } = JSON.parse(printed).mcpServers.docs;

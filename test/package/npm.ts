@@ -1,6 +1,8 @@
 // Packing and bundling rebuild dist/, so the files in this folder run one at a time.
 import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { makeFolder } from '../support/folders.js';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -14,3 +16,11 @@ export const node = (cwd, ...args) =>
 export const npm = (cwd, ...args) => node(cwd, process.env.npm_execpath, ...args);
 
 export const toolFile = (path) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));
+
+export function pack() {
+  const destination = makeFolder();
+  return join(
+    destination,
+    npm(CHECKOUT, 'pack', '--pack-destination', destination).trim().split('\n').at(-1),
+  );
+}

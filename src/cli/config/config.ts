@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isRuntimeInstalled, RUNTIME_ADVICE } from '../../search/semantic/runtime.js';
 import { DocsError } from '../../support/errors.js';
 import { printable } from '../../support/format.js';
 import { isLoopback } from '../../support/hosts.js';
@@ -62,6 +63,7 @@ async function localEntry(
   return {
     entry: host.local?.(launch) ?? { ...launch },
     notes: [
+      options.semantic === true && !isRuntimeInstalled() && RUNTIME_ADVICE,
       launch.args.some((argument) => /\$[{\w]/.test(argument)) &&
         'An argument holds a "$", which some clients read as a variable. If it does not start, serve a link without one.',
     ],

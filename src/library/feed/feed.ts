@@ -28,10 +28,7 @@ export class Feed extends EventEmitter<{ idle: [] }> {
   readonly #library: Library;
   readonly #index: Index;
   readonly #turns: Turns;
-  readonly #queue = new FeedQueue(
-    (id) => this.#library.get(id)?.size,
-    () => this.#advance(),
-  );
+  readonly #queue: FeedQueue;
   readonly #postponed = new Set<string>();
   readonly #waiters = new Set<() => void>();
   #retryTimer: NodeJS.Timeout | undefined;
@@ -44,6 +41,11 @@ export class Feed extends EventEmitter<{ idle: [] }> {
     super();
     this.#library = library;
     this.#index = index;
+    this.#queue = new FeedQueue(
+      (id) => library.get(id)?.size,
+      () => this.#advance(),
+      index.batchBytes,
+    );
     this.#turns = new Turns(library, index);
     library.on('change', (changes) => this.noteChanges(changedDocuments(changes).map(({ id }) => id)));
     library.on('text', (ids) => this.#enqueue(ids));

@@ -19,6 +19,7 @@ const needsConversion = (id: string): boolean => fileTypeOf(id).format !== undef
 /** The documents still to be indexed, and the order in which to take them. */
 export class FeedQueue {
   readonly #sizeOf: (id: string) => number | undefined;
+  readonly #batchBytes: number;
   readonly #urgent = new Set<string>();
   readonly #text = new Set<string>();
   readonly #slow = new Set<string>();
@@ -29,7 +30,8 @@ export class FeedQueue {
   readonly #changedUnderway = new Set<string>();
 
   /** `sizeOf` gives nothing for a document that has gone. `onRested` is called when there is more to take. */
-  constructor(sizeOf: (id: string) => number | undefined, onRested: () => void) {
+  constructor(sizeOf: (id: string) => number | undefined, onRested: () => void, batchBytes = BATCH_BYTES) {
+    this.#batchBytes = batchBytes;
     this.#sizeOf = sizeOf;
     this.#rests = new Rests((id) => {
       this.#rested.add(id);
@@ -129,7 +131,7 @@ export class FeedQueue {
     const batch: string[] = [];
     let bytes = 0;
     for (const id of queue) {
-      if (batch.length === most || bytes >= BATCH_BYTES) break;
+      if (batch.length === most || bytes >= this.#batchBytes) break;
       // An older version still being written must not land after this one.
       if (this.#isUnderway(id) || !fits(id)) continue;
       queue.delete(id);

@@ -9,6 +9,8 @@ import type { Reader } from '../reader.js';
 export interface Index {
   /** Set while other servers may be writing the same index, in this file. */
   readonly sharedPath?: string | undefined;
+  /** For an index that is slow: smaller batches show its progress sooner. */
+  readonly batchBytes?: number;
   /** Whether it wants to hear of a document. Without this, it hears of all. */
   covers?(id: string): boolean;
   /** The version that it holds of each document, or of each of `ids`. A postponed one has none. */

@@ -5,7 +5,7 @@ import { type Candidate, Scoring, type Sums } from './scoring.js';
 import { bestKeys, type Filter, scopeOf, withinBudget } from './term-scores.js';
 
 /** How many sections' worth of rare terms choose the candidates. Scoring a section is what costs. */
-const SCORING_BUDGET = 30_000;
+const SCORING_BUDGET = 15_000;
 /** The words of `also` are rare and to the point, where a question's own rare words are often beside it. */
 const BUDGET_WITH_ALSO = 4000;
 /** Even to score a few chosen sections, a term's whole list is read. In a huge index the commonest terms are left out. */

@@ -64,7 +64,8 @@ export interface PlacesRequest extends Pick<RankRequest, 'ids' | 'tag'> {
   readonly places: ReadonlyArray<{
     readonly id: string;
     readonly fingerprint: string;
-    readonly offset: number;
+    readonly start: number;
+    readonly end: number;
     readonly similarity: number;
   }>;
 }

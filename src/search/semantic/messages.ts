@@ -1,13 +1,15 @@
 // What passes between the main thread and the three threads of search by meaning.
 import { CONVERTER_VERSION } from '../../text/formats/table.js';
+import type { Span } from '../../text/lines.js';
 
 /** Raise it when passages are cut or worded otherwise. Documents are then cut again, and equal passages keep their vectors. */
-const PASSAGES_VERSION = 1;
+const PASSAGES_VERSION = 2;
 export const PASSAGES_FORMAT = PASSAGES_VERSION * 1000 + CONVERTER_VERSION;
 
-export interface Passage {
-  /** Where its main part starts in the document's text. */
-  readonly offset: number;
+/** Unrelated texts reach this similarity. */
+export const CHANCE_SIMILARITY = 0.2;
+
+export interface Passage extends Span {
   readonly text: string;
   readonly hash: string;
 }
@@ -23,7 +25,7 @@ export interface SplitUpdate<Part = Passage> {
   };
 }
 
-export type StoredPassage = [offset: number, hash: string];
+export type StoredPassage = [hash: string, start: number, end: number];
 
 export interface ModelFiles {
   readonly network: string;
@@ -40,11 +42,10 @@ export interface NearestRequest {
 }
 
 /** A passage that is near a query in meaning. */
-export interface Neighbour {
+export interface Neighbour extends Span {
   readonly id: string;
   /** Of the text that it was cut from. */
   readonly fingerprint: string;
-  readonly offset: number;
   /** The cosine of the two vectors. */
   readonly similarity: number;
 }

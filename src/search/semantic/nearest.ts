@@ -1,8 +1,10 @@
 import { foldTag, hasTag } from '../../text/tags.js';
-import type { NearestRequest, Neighbour } from './messages.js';
+import { CHANCE_SIMILARITY, type NearestRequest, type Neighbour } from './messages.js';
 import type { StoredDocument, VectorStore } from './vector-store.js';
 
 const MAX_NEIGHBOURS = 600;
+/** Whole numbers multiply several times faster. */
+const QUERY_SCALE = 10_000;
 
 interface Loaded extends StoredDocument {
   /** Of each vector. */
@@ -22,23 +24,23 @@ export class Nearest {
   /** Best first. */
   find({ vector, ids, tag, perDocument }: NearestRequest): Neighbour[] {
     this.catchUp();
+    const query = Int16Array.from(vector, (value) => Math.round(QUERY_SCALE * value));
     const allowed = ids && new Set(ids);
     const wantedTag = tag && foldTag(tag);
     const neighbours: Neighbour[] = [];
-    for (const { id, fingerprint, tags, offsets, vectors, lengths } of this.#documents.values()) {
+    for (const { id, fingerprint, tags, spans, vectors, lengths } of this.#documents.values()) {
       if ((allowed && !allowed.has(id)) || (wantedTag && !hasTag(tags, wantedTag))) continue;
-      const own = offsets.map((offset, index) => {
-        const similarity = dot(vector, vectors, index * vector.length) / (lengths[index] as number);
-        return { id, fingerprint, offset, similarity };
-      });
-      neighbours.push(...own.sort(bestFirst).slice(0, perDocument));
+      const own: Neighbour[] = [];
+      for (let index = 0; index < spans.length; index++) {
+        const similarity =
+          dot(query, vectors, index * query.length) / (QUERY_SCALE * (lengths[index] as number));
+        if (similarity <= CHANCE_SIMILARITY) continue;
+        const [start, end] = spans[index] as [number, number];
+        own.push({ id, fingerprint, start, end, similarity });
+      }
+      if (own.length > 0) neighbours.push(...own.sort(bestFirst).slice(0, perDocument));
     }
-    neighbours.sort(bestFirst);
-    // Only copies of one passage score exactly the same. The keyword index names the others.
-    const distinct = neighbours.filter(
-      ({ similarity }, index) => similarity !== neighbours[index - 1]?.similarity,
-    );
-    return distinct.slice(0, MAX_NEIGHBOURS);
+    return neighbours.sort(bestFirst).slice(0, MAX_NEIGHBOURS);
   }
 
   catchUp(): void {
@@ -54,8 +56,8 @@ export class Nearest {
 
   #load(key: number): Loaded {
     const stored = this.#store.document(key);
-    const dimensions = stored.vectors.length / stored.offsets.length;
-    const lengths = stored.offsets.map((_, index) => {
+    const dimensions = stored.vectors.length / stored.spans.length;
+    const lengths = stored.spans.map((_, index) => {
       const vector = stored.vectors.subarray(index * dimensions, (index + 1) * dimensions);
       return Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0)) || 1;
     });
@@ -67,9 +69,9 @@ function bestFirst(one: Neighbour, other: Neighbour): number {
   return other.similarity - one.similarity;
 }
 
-function dot(query: Float32Array, vectors: Int8Array, start: number): number {
+function dot(query: Int16Array, vectors: Int8Array, start: number): number {
   let sum = 0;
   for (let index = 0; index < query.length; index++)
-    sum += (query[index] as number) * (vectors[start + index] as number);
+    sum = (sum + Math.imul(query[index] as number, vectors[start + index] as number)) | 0;
   return sum;
 }

@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import type { Entry, Update } from '../../library/feed/update.js';
 import { clip } from '../../support/format.js';
 import { fingerprintOf } from '../../text/fingerprint.js';
+import type { Span } from '../../text/lines.js';
 import { tagsOf } from '../../text/tags.js';
 import { type Section, splitDocument } from '../keyword/sections.js';
 import { searchable } from '../markup.js';
@@ -17,17 +18,16 @@ const FENCE = /^[ \t>]*(```|~~~)[^`\r\n]*$/gm;
 /** Link targets, tags and addresses, and then the marks of tables, headings and rules. */
 const MARKUP = /\]\([^)\s]*\)|<\/?[a-z!][^<>]*>|https?:\/\/\S+|[|[\]>]|(?<!\w)#+|[-=:]{3,}/gi;
 
-interface Piece {
-  readonly offset: number;
+interface Piece extends Span {
   readonly text: string;
 }
 
-/** A passage that is being filled. A hit shows the section that gave it the most text. */
+/** A passage that is being filled, and the section that it starts in. */
 interface Draft {
-  readonly first: Section;
+  readonly section: Section;
+  readonly start: number;
+  end: number;
   text: string;
-  offset: number;
-  longestShare: number;
 }
 
 export default function split(updates: readonly Update[]): SplitUpdate[] {
@@ -50,30 +50,20 @@ function draftsOf(id: string, text: string, sections: readonly Section[]): Draft
   const drafts: Draft[] = [];
   for (const section of sections) {
     const pieces = piecesOf(id, text, section);
-    const [firstPiece] = pieces;
-    if (!firstPiece) continue;
-    const whole = pieces.map((piece) => piece.text).join(' ');
-    const last = drafts.at(-1);
-    const isSamePage = last?.first.location.page === section.location.page;
-    if (!last || !isSamePage || last.text.length + whole.length > MAX_PASSAGE) {
-      drafts.push(...draftsOfSection(section, pieces));
-      continue;
+    const length = pieces.map((piece) => piece.text).join(' ').length;
+    const before = drafts.at(-1);
+    const isSamePage = before?.section.location.page === section.location.page;
+    const isShared = before && isSamePage && before.text.length + length <= MAX_PASSAGE;
+    let draft = isShared ? before : undefined;
+    for (const piece of pieces) {
+      if (draft && (isShared || draft.text.length + piece.text.length <= MAX_PASSAGE)) {
+        draft.text += ` ${piece.text}`;
+        draft.end = piece.end;
+      } else {
+        draft = { section, ...piece };
+        drafts.push(draft);
+      }
     }
-    last.text += ` ${whole}`;
-    if (whole.length > last.longestShare) last.offset = firstPiece.offset;
-    last.longestShare = Math.max(last.longestShare, whole.length);
-  }
-  return drafts;
-}
-
-function draftsOfSection(section: Section, pieces: readonly Piece[]): Draft[] {
-  const drafts: Draft[] = [];
-  for (const { offset, text } of pieces) {
-    const last = drafts.at(-1);
-    if (last && last.text.length + text.length <= MAX_PASSAGE) {
-      last.text += ` ${text}`;
-      last.longestShare = last.text.length;
-    } else drafts.push({ first: section, text, offset, longestShare: text.length });
   }
   return drafts;
 }
@@ -83,16 +73,17 @@ function piecesOf(id: string, text: string, { location: { bodyStart, end } }: Se
     const plain = searchable(id, written)
       .replace(MARKUP, ' ')
       .replace(/[\\`*]/g, '');
-    return { offset: bodyStart + index, text: plain.replace(/\s+/g, ' ').trim() };
+    const start = bodyStart + index;
+    return { start, end: start + written.length, text: plain.replace(/\s+/g, ' ').trim() };
   });
   return pieces.filter((piece) => piece.text !== '');
 }
 
 /** It holds no file name, so that a rename or a copy costs nothing. */
-function finish({ first, text, offset }: Draft): Passage {
-  const trail = clip(first.location.trail.join(' > '), MAX_TRAIL);
+function finish({ section, text, start, end }: Draft): Passage {
+  const trail = clip(section.location.trail.join(' > '), MAX_TRAIL);
   const whole = trail === '' ? text : `${trail}. ${text}`;
-  return { offset, text: whole, hash: hash('sha1', whole, 'base64url').slice(0, 16) };
+  return { start, end, text: whole, hash: hash('sha1', whole, 'base64url').slice(0, 16) };
 }
 
 /** The model makes little of code, and its words are found by keyword. Spaces take its place, so offsets hold. */

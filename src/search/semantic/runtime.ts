@@ -18,8 +18,9 @@ interface Runtime {
 }
 
 const PACKAGE = 'onnxruntime-node';
-/** The last version for Intel Macs. Its install script would only fetch GPU libraries. */
-export const INSTALL_COMMAND = `npm install --ignore-scripts ${PACKAGE}@1.23.2`;
+/** This version runs on Intel Macs too, and has no code that uploads anything. Its install script would only fetch GPU libraries. */
+const INSTALL_COMMAND = `npm install --ignore-scripts ${PACKAGE}@1.23.2`;
+export const RUNTIME_ADVICE = `--semantic needs the model's runtime. Run "${INSTALL_COMMAND}" where docs-mcp is installed, with -g if that is global.`;
 
 const load = createRequire(import.meta.url);
 

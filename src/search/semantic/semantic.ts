@@ -10,7 +10,7 @@ import type { Meaning } from './fuse.js';
 import type { NearestRequest, Neighbour } from './messages.js';
 import { Model } from './model.js';
 import { findModel } from './model-files.js';
-import { INSTALL_COMMAND, isRuntimeInstalled } from './runtime.js';
+import { isRuntimeInstalled, RUNTIME_ADVICE } from './runtime.js';
 import { VectorIndex } from './vector-index.js';
 
 /** A search waits for the model just after the start, and for a few edits, but not for a whole folder. */
@@ -96,12 +96,7 @@ export class Semantic extends EventEmitter<{ status: [] }> {
 
   async #start(model: string, keywords: Feed, { roots, logDetail }: Settings): Promise<void> {
     const { signal } = this.#closing;
-    if (!isRuntimeInstalled()) {
-      throw new DocsError(
-        'unavailable',
-        `Its runtime is not installed. Run "${INSTALL_COMMAND}" where docs-mcp is installed, with -g if that is global.`,
-      );
-    }
+    if (!isRuntimeInstalled()) throw new DocsError('unavailable', RUNTIME_ADVICE);
     const modelId = await this.#model.load(await findModel(model, roots, signal));
     if (!keywords.hasCaughtUp) await once(keywords, 'idle', { signal });
     signal.throwIfAborted();
@@ -119,6 +114,7 @@ export class Semantic extends EventEmitter<{ status: [] }> {
     if (feed.failure) return this.#fail(feed.failure);
     this.emit('status');
     if (this.#closing.signal.aborted) return;
+    index.connection.call('loadVectors', undefined).catch((error: unknown) => this.#fail(error));
     this.#tidyTimer ??= setTimeout(() => {
       this.#tidyTimer = undefined;
       // While a document is under way, its new vectors are not in use yet.

@@ -14,6 +14,8 @@ const IDLE_MS = 20_000;
 
 /** The passages' vectors, as seen from the main thread. */
 export class VectorIndex implements Index {
+  /** About a second of work. */
+  readonly batchBytes = 30_000;
   readonly connection: IndexConnection<typeof Worker>;
   readonly #model: Model;
   readonly #splitter = new WorkerThread('passages', { idleMs: IDLE_MS, resourceLimits: HEAP });
@@ -65,5 +67,8 @@ export class VectorIndex implements Index {
 
 function withoutTexts({ id, entry }: SplitUpdate): SplitUpdate<StoredPassage> {
   if (!entry) return { id };
-  return { id, entry: { ...entry, passages: entry.passages.map(({ offset, hash }) => [offset, hash]) } };
+  return {
+    id,
+    entry: { ...entry, passages: entry.passages.map(({ hash, start, end }) => [hash, start, end]) },
+  };
 }

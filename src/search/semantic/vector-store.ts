@@ -14,8 +14,8 @@ export interface StoredDocument {
   readonly id: string;
   readonly fingerprint: string;
   readonly tags: readonly string[];
-  readonly offsets: readonly number[];
-  /** One for each offset, one after another. */
+  readonly spans: ReadonlyArray<readonly [start: number, end: number]>;
+  /** One for each span, one after another. */
   readonly vectors: Int8Array;
 }
 
@@ -50,7 +50,7 @@ export class VectorStore extends Database {
 
   /** Writes nothing, and returns false, when a passage has no vector. */
   saveDocuments(updates: ReadonlyArray<SplitUpdate<StoredPassage>>): boolean {
-    const hashes = updates.flatMap(({ entry }) => entry?.passages.map(([, hash]) => hash) ?? []);
+    const hashes = updates.flatMap(({ entry }) => entry?.passages.map(([hash]) => hash) ?? []);
     return this.write(() => {
       if (this.missing(hashes).length > 0) return false;
       for (const { id, entry } of updates) {
@@ -72,7 +72,7 @@ export class VectorStore extends Database {
   dropUnusedVectors(): void {
     this.write(() =>
       this.run(
-        'DELETE FROM vectors WHERE hash NOT IN (SELECT value ->> 1 FROM documents, json_each(passages))',
+        'DELETE FROM vectors WHERE hash NOT IN (SELECT value ->> 0 FROM documents, json_each(passages))',
       ),
     );
   }
@@ -84,16 +84,17 @@ export class VectorStore extends Database {
   }
 
   document(key: number): StoredDocument {
-    const [[id, fingerprint, tags, offsets, hex]] = this.rows(
-      `SELECT documents.id, fingerprint, tags, json_group_array(value ->> 0) FILTER (WHERE vector NOT NULL), group_concat(hex(vector), '')
-      FROM documents LEFT JOIN json_each(passages) LEFT JOIN vectors ON hash = value ->> 1 WHERE documents.key = ?`,
+    const [[id, fingerprint, tags, spans, hex]] = this.rows(
+      `SELECT documents.id, fingerprint, tags, json_group_array(json_array(value ->> 1, value ->> 2)) FILTER (WHERE vector NOT NULL),
+        group_concat(hex(vector), '')
+      FROM documents LEFT JOIN json_each(passages) LEFT JOIN vectors ON hash = value ->> 0 WHERE documents.key = ?`,
       key,
     ) as [[string, string, string, string, string]];
     return {
       id,
       fingerprint,
       tags: JSON.parse(tags) as string[],
-      offsets: JSON.parse(offsets) as number[],
+      spans: JSON.parse(spans) as StoredDocument['spans'],
       vectors: new Int8Array(Buffer.from(hex, 'hex')),
     };
   }

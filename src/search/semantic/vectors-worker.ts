@@ -31,6 +31,11 @@ export function dropUnusedVectors(): void {
   session.use((store) => store.dropUnusedVectors());
 }
 
+/** Spares the next query the wait for it. */
+export function loadVectors(): void {
+  session.use((store) => store.nearest.catchUp());
+}
+
 export function nearest(request: NearestRequest): Neighbour[] {
   return session.use((store) => store.nearest.find(request));
 }
