@@ -30,6 +30,7 @@ const SUITES = {
   formats,
   check,
   http,
+  semantic,
 };
 const MAX_MINUTES = 90;
 

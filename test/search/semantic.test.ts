@@ -107,12 +107,7 @@ test('the model is fetched once, only under the flag, and never used in part', a
 });
 
 test.each([
-  [
-    'the runtime is missing',
-    withRuntime('no-such-package'),
-    () => [],
-    /npm install --ignore-scripts onnxruntime-node@/,
-  ],
+  ['the runtime is missing', withRuntime('no-such-package'), () => [], /npm install .*onnxruntime-node@/],
   ['the folder is missing', launch, () => ['--model', '/no/such/model'], /names no folder/],
   ['the folder holds no model', launch, () => ['--model', makeFolder()], /has no onnx/],
   [

@@ -18,8 +18,11 @@ interface Runtime {
 }
 
 const PACKAGE = 'onnxruntime-node';
-/** This version runs on Intel Macs too, and has no code that uploads anything. Its install script would only fetch GPU libraries. */
-const INSTALL_COMMAND = `npm install --ignore-scripts ${PACKAGE}@1.23.2`;
+/**
+ * This version runs on Intel Macs too, and has no code that uploads anything. Its install script would only fetch
+ * GPU libraries. Without --save-prod, npm installs nothing in a clone, where this is an optional peer.
+ */
+const INSTALL_COMMAND = `npm install --save-prod --ignore-scripts ${PACKAGE}@1.23.2`;
 export const RUNTIME_ADVICE = `--semantic needs the model's runtime. Run "${INSTALL_COMMAND}" where docs-mcp is installed, with -g if that is global.`;
 
 const load = createRequire(import.meta.url);
