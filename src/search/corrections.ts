@@ -17,8 +17,10 @@ export async function correctionsFor(
   const shown = hits.flatMap(markedWords).map(gramsOf);
   // In another language, a word that the index lacks may well have been found in another form.
   const isFoundByGrams = (word: string): boolean => shown.some((grams) => areRelated(gramsOf(word), grams));
+  // Any short word is one slip from another, so with hits in hand it is taken as meant.
+  const mayBeSlip = hits.length > 0 ? /^\p{L}{5,30}$/u : /^\p{L}{4,30}$/u;
   const words = own.filter(
-    (word) => /^\p{L}{4,30}$/u.test(word) && !STARTS_UNSPACED.test(word) && !isFoundByGrams(word),
+    (word) => mayBeSlip.test(word) && !STARTS_UNSPACED.test(word) && !isFoundByGrams(word),
   );
   const proposals = words.length > 0 ? await index.respell(words) : [];
 
