@@ -45,7 +45,7 @@ const commands = [...help().matchAll(/^ {2}(\w+) \[options\]/gm)]
   .filter((name) => name !== 'serve');
 const page = `${[
   '# Reference',
-  'Generated from the program by `npm run docs`. [Documents](documents.md) explains ids, text and the limits, and [Search](search.md) the two ways to find.',
+  'Generated from the program by `npm run docs`. [Documents](documents.md) explains ids and the limits, [Formats](formats.md) the text, and [Search](search.md) the two ways to find.',
   '## Commands',
   block(help()),
   ...commands.map(describeCommand),
