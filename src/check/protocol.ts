@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { STATUS_URI, templateOf, uriOf } from '../library/uris.js';
-import type { SearchStatus } from '../search/search.js';
+import type { SearchStatus } from '../search/status.js';
 import { printable, quote } from '../support/format.js';
 import { type Connection, NO_TIMEOUT } from './connection.js';
 import type { Sample } from './documents.js';

@@ -10,8 +10,9 @@ import { BIN_PATH } from '../support/package.js';
 import { liesInAny } from '../support/paths.js';
 import { MAX_SHOWN_FINDINGS, summarise } from './check-summary.js';
 import { folderArguments, givenServeArguments, type ServeOptions, settingsFrom } from './options.js';
+import { Progress } from './progress.js';
 import { environmentToken, remoteUrl } from './remote.js';
-import { Progress, printJson, printLines } from './terminal.js';
+import { printJson, printLines } from './terminal.js';
 
 interface Options extends ServeOptions {
   readonly url?: string;

@@ -3,7 +3,7 @@ import type { Filters } from '../links/filters.js';
 import type { Parts } from '../mcp/context.js';
 import { DocsError } from '../support/errors.js';
 import { log } from '../support/log.js';
-import { indexWithProgress } from './terminal.js';
+import { indexWithProgress } from './progress.js';
 
 /** Applies `--tag`, `--where` and `--links-to`. Unlike a tool, it waits until every document has been read for that. */
 export async function filterAll(

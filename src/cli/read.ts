@@ -6,7 +6,7 @@ import { printable, quote } from '../support/format.js';
 import { findSpan, isWhole, type Part } from '../text/find-span.js';
 import { outlineOf } from '../text/outline.js';
 import { type ServeOptions, settingsFrom } from './options.js';
-import { ocrWithProgress } from './terminal.js';
+import { ocrWithProgress } from './progress.js';
 import { withParts } from './with-parts.js';
 
 interface Options extends ServeOptions {

@@ -6,7 +6,8 @@ import { DocsError } from '../support/errors.js';
 import { printable } from '../support/format.js';
 import { log } from '../support/log.js';
 import { type ServeOptions, settingsFrom } from './options.js';
-import { embedWithProgress, indexWithProgress, paint, printJson, printLines } from './terminal.js';
+import { embedWithProgress, indexWithProgress } from './progress.js';
+import { paint, printJson, printLines } from './terminal.js';
 import { withParts } from './with-parts.js';
 
 interface Options extends ServeOptions {
@@ -17,6 +18,8 @@ interface Options extends ServeOptions {
   readonly json?: boolean;
 }
 
+/** Files that never stop changing would otherwise keep it going. The result then says what is missing. */
+const MAX_ROUNDS = 5;
 const MEANS = { grep: '"docs-mcp grep"', also: '--also' };
 
 export async function search(query: string, folders: string[], options: Options): Promise<void> {
@@ -47,11 +50,11 @@ export async function search(query: string, folders: string[], options: Options)
 
 /** Unlike a client, a person at a terminal would rather wait than get part of the answer. */
 async function searchAll(library: Library, index: Search, request: SearchRequest): Promise<SearchResult> {
-  for (;;) {
+  for (let round = 1; ; round++) {
     const result = await index.run(request);
-    if (result.pending + result.semanticPending === 0) return result;
+    if (result.pending + result.semanticPending === 0 || round === MAX_ROUNDS) return result;
     await indexWithProgress(library, index.feed);
-    if (index.semantic) await embedWithProgress(library, index.semantic);
+    if (index.semantic && result.semanticPending > 0) await embedWithProgress(library, index.semantic);
   }
 }
 

@@ -11,8 +11,8 @@ import { log } from '../support/log.js';
 import { claimStdout } from './claim-stdout.js';
 import { closeAtExit, exit } from './exit.js';
 import { type ServeOptions, settingsFrom } from './options.js';
+import { embedWithProgress, indexWithProgress, ocrWithProgress } from './progress.js';
 import { environmentToken } from './remote.js';
-import { embedWithProgress, indexWithProgress, ocrWithProgress } from './terminal.js';
 import { limitMemory } from './v8-flags.js';
 
 interface Options extends ServeOptions {
@@ -90,6 +90,7 @@ async function showStartUp(service: Service): Promise<void> {
   log(`Found ${count((await library.listCached()).length, 'document')}.`);
   if (!search) return;
   await indexWithProgress(library, search.feed);
+  if (search.isClosed) return;
   log(search.status.searchFailure ?? 'Search is ready.');
   if (search.semantic) await embedWithProgress(library, search.semantic);
   if (search.semantic?.state === 'ready') log('Search by meaning is ready.');

@@ -6,18 +6,20 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { errorMessage } from '../support/errors.js';
 import { log } from '../support/log.js';
 import { liesInAny } from '../support/paths.js';
-import type { Settings } from './settings.js';
+import { DEFAULT_OCR_ID, type Settings } from './settings.js';
 
 const DAY_MS = 24 * 3600 * 1000;
 const MAX_UNUSED_MS = 30 * DAY_MS;
 const NAME = /^[0-9a-f]{24}$/;
 
 /** Where the index and converted text are kept, or nothing when they stay in memory. */
-export function chooseCacheDirectory({ cache, roots, folderOptions }: Settings): string | undefined {
+export function chooseCacheDirectory({ cache, roots, folderOptions, ocr }: Settings): string | undefined {
   if (!cache) return undefined;
   // One directory for each combination of folders and options, so that no run sees what another hides.
   // Every release must arrive at the same name, or it would leave the last one's copy of the documents behind.
-  const combination = JSON.stringify([1, roots, folderOptions]);
+  // Servers that read scans differently would overwrite each other's text of them.
+  const otherOcr = ocr?.id === DEFAULT_OCR_ID ? [] : [ocr?.id ?? 'off'];
+  const combination = JSON.stringify([1, roots, folderOptions, ...otherOcr]);
   const name = createHash('sha256').update(combination).digest('hex').slice(0, 24);
   let obstacle = 'it would lie inside a served folder';
   try {

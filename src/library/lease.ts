@@ -9,12 +9,13 @@ const EXPIRY_MS = 3000;
 
 /**
  * The turn to do one kind of background work, among the servers that share a cache. It only saves work:
- * when two hold it at once, the result is the same. So a cache that can't be written gives everyone a turn.
+ * two may hold it at once, and what they do must allow for that. A cache that can't be written gives everyone a turn.
  */
 export class Lease {
   readonly #path: string;
   readonly #holder = randomUUID();
   #uses = 0;
+  #isClosed = false;
   #renewal: NodeJS.Timeout | undefined;
 
   constructor(cacheDirectory: string, work: string) {
@@ -23,7 +24,7 @@ export class Lease {
 
   /** False while another server has it. Each true needs its `release`. */
   take(): boolean {
-    if (!this.#isOurs() && !this.#acquire()) return false;
+    if (this.#isClosed || !(this.#isOurs() || this.#acquire())) return false;
     this.#uses++;
     this.#renewal ??= setInterval(() => this.#ifOurs(() => this.#renew()), RENEW_MS).unref();
     return true;
@@ -31,10 +32,15 @@ export class Lease {
 
   release(): void {
     this.#uses--;
-    if (this.#uses <= 0) this.close();
+    if (this.#uses <= 0) this.#giveUp();
   }
 
   close(): void {
+    this.#isClosed = true;
+    this.#giveUp();
+  }
+
+  #giveUp(): void {
     clearInterval(this.#renewal);
     this.#renewal = undefined;
     this.#ifOurs(() => rmSync(this.#path));

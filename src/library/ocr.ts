@@ -98,6 +98,7 @@ export class Ocr extends EventEmitter<{ read: [ids: string[]] }> {
     this.#isRunning = true;
     this.#work(data).catch((error: unknown) => {
       if (!this.#closing.signal.aborted) logBug(error);
+      this.#lease?.close();
     });
   }
 

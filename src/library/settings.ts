@@ -41,6 +41,7 @@ export interface Settings {
 }
 
 export const DEFAULT_MAX_CHARS = 24_000;
+export const DEFAULT_OCR_ID = 'english';
 export const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
 /** Timers overflow past 2³¹ ms. */
 export const MAX_NUMBER = 2_000_000_000;
@@ -98,7 +99,7 @@ async function checkGlobs(globs: readonly string[]): Promise<void> {
 }
 
 function findOcrData(given: string | undefined): OcrData {
-  if (given === undefined) return { path: packageFile('dist/ocr/eng.traineddata.gz'), id: 'english' };
+  if (given === undefined) return { path: packageFile('dist/ocr/eng.traineddata.gz'), id: DEFAULT_OCR_ID };
   const path = resolve(given);
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isFile()) return { path, id: `${basename(path).replace(/\W/g, '').slice(0, 40)}${stats.size}` };

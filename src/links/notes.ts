@@ -40,13 +40,14 @@ export class Notes implements Index {
     return new Map(ids.map((id) => [id, '']));
   }
 
-  async apply(updates: readonly Update[]): Promise<void> {
+  async apply(updates: readonly Update[]): Promise<boolean> {
     for (const { id, entry } of updates) {
       this.#remove(id);
       if (entry?.content) this.add(id, entry.content.text);
       else if (entry) this.unread.add(id);
       if (shouldYield()) await yieldToEventLoop();
     }
+    return true;
   }
 
   /** Takes an alias as `foldName` spells it. */

@@ -9,7 +9,7 @@ import {
   templateOf,
   uriOf,
 } from '../library/uris.js';
-import { SEARCH_OFF } from '../search/search.js';
+import { SEARCH_OFF } from '../search/status.js';
 import { finishesWithin, shouldYield, yieldToEventLoop } from '../support/async.js';
 import { DocsError } from '../support/errors.js';
 import { quote } from '../support/format.js';

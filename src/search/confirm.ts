@@ -1,8 +1,7 @@
 import type { Feed } from '../library/feed/feed.js';
 import type { Library } from '../library/library.js';
-import type { DocumentText } from '../text/document-text.js';
 import { hasSameWord } from './forms.js';
-import { currentText, describeHit, stillCurrent } from './hits.js';
+import { type CurrentText, currentText, describeHit, stillCurrent } from './hits.js';
 import type { IndexedSection, RankedSection } from './keyword/messages.js';
 import { searchable } from './markup.js';
 import { shareFound } from './matches.js';
@@ -21,6 +20,8 @@ interface Confirmed {
 export class Confirmation {
   /** Whether a section that holds has been left out. */
   hasMore = false;
+  /** Documents that are not what was indexed any more, or are gone. */
+  readonly outdated = new Set<string>();
   readonly #library: Library;
   readonly #feed: Feed;
   readonly #query: Query;
@@ -31,7 +32,7 @@ export class Confirmation {
   /** Those that hold only another word with the query's stem. They fill what room is left. */
   readonly #secondBest: Confirmed[] = [];
   readonly #seen = new Set<number>();
-  readonly #texts = new Map<string, Promise<DocumentText | undefined>>();
+  readonly #texts = new Map<string, Promise<CurrentText | undefined>>();
 
   constructor(library: Library, feed: Feed, query: Query, limits: { limit: number; perDocument: number }) {
     this.#library = library;
@@ -56,7 +57,7 @@ export class Confirmation {
     return (this.#confirmed[0] ?? this.#secondBest[0])?.shareFound() ?? 0;
   }
 
-  textOf(section: IndexedSection): Promise<DocumentText | undefined> {
+  textOf(section: IndexedSection): Promise<CurrentText | undefined> {
     if (this.#texts.size > 3 * this.#limit) this.#texts.clear();
     const text = this.#texts.get(section.id) ?? currentText(this.#library, section);
     this.#texts.set(section.id, text);
@@ -83,7 +84,9 @@ export class Confirmation {
   /** Of a section's identical copies, the newest stands for them all. */
   async #confirm(proposed: RankedSection): Promise<Confirmed | undefined> {
     const ownText = await this.textOf(proposed);
-    if (!ownText) this.#feed.noteChanges([proposed.id]);
+    if (!ownText) this.outdated.add(proposed.id);
+    // Another server may have left an older text in the index, though this one had brought it up to date.
+    if (ownText?.hasGrown ?? true) this.#feed.noteChanges([proposed.id]);
     const own = ownText && describeHit(proposed, ownText, this.#query, this.#snippetLength);
     const isMatch = own !== undefined && (own.snippet.matches.length > 0 || own.isByMeaning);
     // Without a match in its text, it was found by its name, which its copies don't share, or by stray grams.

@@ -5,6 +5,8 @@ import type { Query } from './query.js';
 import type { Hit, SearchResult } from './result.js';
 
 const MAX_CORRECTIONS = 3;
+/** One slip, and a short ending. */
+const MAX_LENGTH_GAP = 2;
 
 /** The index proposes a word, and `firstHit` shows it in a served document: so no hidden one's word is given away. */
 export async function correctionsFor(
@@ -29,7 +31,8 @@ export async function correctionsFor(
     for (const proposal of corrections.length < MAX_CORRECTIONS ? (proposals[position] ?? []) : []) {
       const holder = await firstHit(proposal);
       const [meant] = holder ? markedWords(holder) : [];
-      if (meant === undefined) continue;
+      // Only the stem was looked up: "meating" is one slip from "heating", but "meat" is not.
+      if (meant === undefined || Math.abs(meant.length - typed.length) > MAX_LENGTH_GAP) continue;
       corrections.push({ typed, meant: meant.toLowerCase() });
       break;
     }

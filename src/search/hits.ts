@@ -13,15 +13,20 @@ import type { Hit } from './result.js';
 import { rowSnippet } from './row-snippet.js';
 import { snippetOf } from './snippet.js';
 
+export interface CurrentText extends DocumentText {
+  /** Whether there is more of it than was indexed. */
+  readonly hasGrown: boolean;
+}
+
 /** The text that a section was indexed from. Nothing when its document has gone, is hidden now, or has changed other than by growing. */
 export async function currentText(
   library: Library,
   section: IndexedSection,
-): Promise<DocumentText | undefined> {
+): Promise<CurrentText | undefined> {
   // One that was indexed without text has none to show, and may be slow to find that out again.
   if (section.location.end === 0) {
     const [served] = await stillCurrent(library, [section]);
-    return served === undefined ? undefined : { text: '' };
+    return served === undefined ? undefined : { text: '', hasGrown: false };
   }
   try {
     const file = await library.reader.file(section.id, 'request');
@@ -29,10 +34,10 @@ export async function currentText(
     // This spares converting a version that was never indexed.
     if (fileTypeOf(section.id).format && !isVersionOf(file.document, section.version)) return undefined;
     const readable = await library.reader.textOf(file);
-    if (readable.version === section.version) return readable;
+    if (readable.version === section.version) return { ...readable, hasGrown: false };
     const hasOnlyGrown =
       !readable.isConverted && earlierText(readable.text, section.fingerprint) !== undefined;
-    return hasOnlyGrown ? readable : undefined;
+    return hasOnlyGrown ? { ...readable, hasGrown: true } : undefined;
   } catch (error) {
     if (error instanceof DocsError) return undefined;
     throw error;

@@ -111,7 +111,7 @@ export function holdsPhrases(text: string, phrases: readonly string[]): boolean 
   return phrases.every((phrase) => plain.includes(plainWords(phrase)));
 }
 
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   return (text.match(TOKEN) ?? []).flatMap((token) => analyseToken(token).words);
 }
 

@@ -18,7 +18,7 @@ export interface Hit {
   readonly pageKind: PageKind | undefined;
   /** Whether the page is a scan. */
   readonly isOcr: boolean;
-  /** Whether the model found it, and keywords did not. */
+  /** Whether it is here for its meaning, and need hold no word of the query. */
   readonly isByMeaning: boolean;
   readonly trail: readonly string[];
   /** Empty for a document that has no text and was found by its path. */
@@ -54,7 +54,7 @@ export interface SearchResult {
   readonly limitReached: string | undefined;
   /** Those that were searched by name only, since their text could not be had. */
   readonly unread: SomeDocuments;
-  /** Those that keep changing, and whose latest change was not searched. */
+  /** Those that keep changing or have just changed, and whose latest change was not searched. */
   readonly restless: SomeDocuments;
   /** Under `--semantic`: how many documents were not searched by meaning yet, or why none was. */
   readonly semanticPending: number;

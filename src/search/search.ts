@@ -13,26 +13,7 @@ import { MAX_WORDS, parseQuery, type Query } from './query.js';
 import type { Hit, SearchRequest, SearchResult, SomeDocuments } from './result.js';
 import { fuse, hasMeaning, type Meaning, picksOf } from './semantic/fuse.js';
 import { Semantic } from './semantic/semantic.js';
-
-export interface SearchStatus {
-  readonly pending: number;
-  readonly postponed: number;
-  readonly restless: number;
-  readonly search: 'off' | 'indexing' | 'ready' | 'unavailable';
-  readonly searchFailure?: string | undefined;
-  readonly cacheFailure?: string | undefined;
-  readonly semantic: 'off' | 'embedding' | 'ready' | 'unavailable';
-  readonly semanticPending?: number | undefined;
-  readonly semanticFailure?: string | undefined;
-}
-
-export const SEARCH_OFF: SearchStatus = {
-  pending: 0,
-  postponed: 0,
-  restless: 0,
-  search: 'off',
-  semantic: 'off',
-};
+import type { SearchStatus } from './status.js';
 
 const MAX_QUERY_LENGTH = 4000;
 const INDEX_WAIT_MS = 2000;
@@ -47,13 +28,19 @@ const MIN_SECTIONS = 40;
 const WEAK_SHARE = 0.75;
 
 type Scope = Pick<RankRequest, 'ids' | 'tag'>;
-type Found = Pick<SearchResult, 'hits' | 'hasMore' | 'isWeak' | 'limitReached' | 'unread'>;
+type Found = Pick<SearchResult, 'hits' | 'hasMore' | 'isWeak' | 'limitReached' | 'unread'> & {
+  /** Documents whose hits were dropped, because the index was behind them. */
+  readonly outdated: readonly string[];
+};
+type Attempt = Found &
+  Pick<SearchResult, 'pending' | 'semanticPending'> & { readonly behind: readonly string[] };
 
 /** Answers a search. The index only proposes: each hit is checked against the file as it is now. */
 export class Search {
   readonly feed: Feed;
   /** Set under `--semantic`. */
   readonly semantic: Semantic | undefined;
+  isClosed = false;
   readonly #library: Library;
   readonly #index: KeywordIndex;
 
@@ -91,52 +78,55 @@ export class Search {
     const documents = await this.#library.list();
     const ids = path ? (await selectByPath(documents, path)).map(({ id }) => id) : undefined;
     const query = parseQuery(typed, also);
+    const text = `${typed} ${also}`;
     const giveUpAt = performance.now() + FIRST_BUILD_WAIT_MS;
-    let pending: number;
-    let meaning: Meaning | undefined;
-    let found: Found;
+    let attempt = await this.#attempt(query, text, { ids, tag }, limit);
+    // A file that has only just changed is soon indexed again.
+    if (attempt.outdated.some((id) => !this.feed.restless.includes(id)))
+      attempt = await this.#attempt(query, text, { ids, tag }, limit);
     // No hits from an index that is still being built say nothing, so such a search waits longer.
-    do {
-      await this.feed.waitFor(ids, INDEX_WAIT_MS);
-      if (this.feed.failure) throw this.feed.failure;
-      pending = this.feed.pending(ids);
-      const nearest = hasMeaning(query)
-        ? this.semantic?.meaningOf(`${typed} ${also}`, {
-            ids,
-            tag,
-            perDocument: ids?.length === 1 ? limit : 2,
-          })
-        : undefined;
-      found = await this.#find(query, { ids, tag }, limit, nearest);
-      meaning = await nearest;
-    } while (
-      found.hits.length === 0 &&
-      pending > 0 &&
+    while (
+      attempt.hits.length === 0 &&
+      attempt.pending > 0 &&
       !this.feed.hasCaughtUp &&
       performance.now() < giveUpAt
-    );
+    )
+      attempt = await this.#attempt(query, text, { ids, tag }, limit);
+
+    const { pending, behind, outdated, ...found } = attempt;
+    const restless = [...new Set([...behind, ...outdated])].filter((id) => ids?.includes(id) ?? true);
     const firstHit = async (word: string): Promise<Hit | undefined> =>
       (await this.#find(parseQuery(word), { ids, tag }, 1)).hits[0];
     return {
       ...found,
       corrections: pending > 0 ? [] : await correctionsFor(query, found.hits, this.#index, firstHit),
-      semanticPending: meaning?.pending ?? 0,
       semanticFailure: this.semantic?.failure,
-      restless: await this.#restlessAmong(ids),
+      restless: await this.#someOf(restless),
       ocrPending: this.#library.ocr.pending,
       searched: ids?.length ?? documents.length,
-      // The search itself may have found the cache corrupt, or a hit out of date.
+      // The search itself may have found the cache corrupt.
       pending: Math.max(pending, this.feed.pending(ids)),
     };
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     this.feed.close();
     await Promise.all([this.#index.close(), this.semantic?.close()]);
   }
 
-  async #restlessAmong(ids: readonly string[] | undefined): Promise<SomeDocuments> {
-    return this.#someOf(this.feed.restless.filter((id) => ids?.includes(id) ?? true));
+  async #attempt(query: Query, text: string, scope: Scope, limit: number): Promise<Attempt> {
+    await this.feed.waitFor(scope.ids, INDEX_WAIT_MS);
+    if (this.feed.failure) throw this.feed.failure;
+    // Taken before the ranking, since what is indexed after it was not searched.
+    const pending = this.feed.pending(scope.ids);
+    const { restless } = this.feed;
+    const perDocument = scope.ids?.length === 1 ? limit : 2;
+    const nearest = hasMeaning(query) ? this.semantic?.meaningOf(text, { ...scope, perDocument }) : undefined;
+    const found = await this.#find(query, scope, limit, nearest);
+    const meaning = await nearest;
+    const behind = [...restless, ...(meaning?.restless ?? [])];
+    return { ...found, pending, behind, semanticPending: meaning?.pending ?? 0 };
   }
 
   async #someOf(ids: readonly string[]): Promise<SomeDocuments> {
@@ -183,6 +173,7 @@ export class Search {
         isWeak: confirmation.shareFound < WEAK_SHARE,
         limitReached,
         unread: await this.#someOf(ranking.unread),
+        outdated: await this.#library.stillServed([...confirmation.outdated]),
       };
     }
   }

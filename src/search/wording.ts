@@ -102,13 +102,13 @@ export function caveatOf(
   }
   if (restless.total > 0) {
     caveats.push(
-      `The newest text of ${count(restless.total, 'document')} was not searched, being changed too often: ${namesOf(restless)}. Use ${grep} for that.`,
+      `The newest text of ${count(restless.total, 'document')} was not searched, being changed too often or too recently: ${namesOf(restless)}. Use ${grep} for that.`,
     );
   }
   if (limitReached) caveats.push(`A limit was reached: ${limitReached}. Use ${grep} for every match.`);
   if (ocrPending > 0)
     caveats.push(
-      `OCR has ${count(ocrPending, 'scanned page')} left to read, so their text was not searched.`,
+      `OCR has ${count(ocrPending, 'scanned page')} left to read, which this search did not cover.`,
     );
   if (semanticFailure)
     caveats.push(`Only keywords were searched, since search by meaning is unavailable. ${semanticFailure}`);

@@ -41,3 +41,7 @@ export function printableLine(line: string): string {
 export function quote(name: string): string {
   return JSON.stringify(clip(name, 300));
 }
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}

@@ -13,6 +13,11 @@ const SPAN_OR_COMMENT =
  * `from` is where the body starts. A full parse would take five times as long, for every file of a folder.
  */
 export function proseOf(text: string, from: number): string {
+  return withoutCodeBlocks(text, from).replace(SPAN_OR_COMMENT, blank);
+}
+
+/** The same for blocks of code only. */
+export function withoutCodeBlocks(text: string, from: number): string {
   const lines = [blank(text.slice(0, from))];
   let openFence = '';
   let mayBeIndentedCode = true;
@@ -36,7 +41,7 @@ export function proseOf(text: string, from: number): string {
     isAfterBlank = isBlank;
     lines.push(isCode ? blank(line) : line);
   }
-  return lines.join('').replace(SPAN_OR_COMMENT, blank);
+  return lines.join('');
 }
 
 function blank(text: string): string {

@@ -64,6 +64,7 @@ async function slowFeed(files) {
     apply: async (updates) => {
       written.push(...updates.map(({ id }) => id));
       vi.advanceTimersByTime(1000);
+      return true;
     },
   });
   await once(feed, 'idle');

@@ -48,7 +48,7 @@ test('a file that could not be read is tried again, ever less often, until it ca
   const texts = [];
   const feed = new Feed(library, {
     versions: async () => new Map(),
-    apply: async (updates) => void texts.push(...updates.map(({ entry }) => entry.content?.text)),
+    apply: async (updates) => texts.push(...updates.map(({ entry }) => entry.content?.text)) > 0,
   });
   await once(feed, 'idle');
   for (const pauseMs of [30_000, 60_000]) {
@@ -59,4 +59,9 @@ test('a file that could not be read is tried again, ever less often, until it ca
     await once(feed, 'idle');
   }
   expect([texts, feed.postponed]).toEqual([[undefined, undefined, 'marigold'], 0]);
+});
+
+test('a hit that turns out to be outdated is searched for again, not dropped in silence', async () => {
+  const hits = await searchAfter({ 'a.md': 'marigold' }, { 'a.md': 'A new marigold.' }, 'marigold');
+  expect(hits.map(({ snippet }) => snippet.text)).toEqual(['A new marigold.']);
 });

@@ -54,6 +54,7 @@ test('a mistyped word gets a suggestion, from served documents only', async () =
   );
   expect((await session.search('marigolt')).text).not.toContain('Did you mean');
   expect((await session.search('subscription')).text).not.toContain('Did you mean');
+  expect((await session.search('bending')).text).not.toContain('Did you mean');
   expect((await session.search('many subscriptions')).text).not.toContain('Did you mean');
   expect((await session.search('Versicherungen')).text).toMatch(/^de\.md[^[]*$/);
 });

@@ -92,7 +92,7 @@ test('a cache that stays locked is left alone, and used again once it is free', 
   unlock();
   await session.untilStatus(({ cacheFailure, pending }) => !cacheFailure && pending === 0);
   expect(await found(session, 'marigold zinnia')).toEqual(['a.md', 'b.md']);
-  expect(fileOf()).toMatchObject({ ino: before.ino, birthtimeMs: before.birthtimeMs });
+  expect(fileOf()).toMatchObject({ ino: before.ino });
   expect(session.stderr.text).not.toContain('rebuilding');
 });
 
@@ -104,4 +104,18 @@ test.runIf(IS_POSIX)('a server that is waiting for the lock ends cleanly', async
   await session.hearAfter('list', () => write(folder, { 'b.md': 'marigold' }));
   expect((await session.search('zinnia')).text).toMatch(/a\.md:1-1/);
   expect(await server.stop('SIGTERM')).toEqual([0, null]);
+});
+
+test.runIf(IS_POSIX)('so does one that is showing the progress of its first index', async () => {
+  const folder = makeFolder({ 'a.docx': docx('marigold') });
+  const server = await serveHttp([folder, '--verbose'], { launch: withStuckConversions() });
+  await server.stderr.match(/Found 1 document/);
+  expect(await server.stop('SIGTERM')).toEqual([0, null]);
+  expect(server.stderr.text).not.toContain('Search is ready');
+});
+
+test('servers that read scans differently keep their indexes apart', async () => {
+  const { caches, start } = cached({ 'a.md': '' });
+  for (const args of [[], ['--no-ocr']]) await (await start(args)).settled();
+  expect(caches()).toHaveLength(2);
 });

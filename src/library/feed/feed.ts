@@ -54,7 +54,7 @@ export class Feed extends EventEmitter<{ idle: [] }> {
 
   /** How many documents, of all or of `ids`, are still to be tried. */
   pending(ids?: readonly string[]): number {
-    if (this.failure) return 0;
+    if (this.failure || this.#isClosed) return 0;
     if (this.#running.comparisons > 0) return ids?.length ?? this.#library.size;
     return this.#queue.count(ids);
   }
@@ -78,7 +78,7 @@ export class Feed extends EventEmitter<{ idle: [] }> {
     const done = new Promise<void>((resolve) => {
       check = () => {
         if (ids) this.#queue.hurry(ids);
-        if (this.pending(ids) === 0 || this.#isClosed) resolve();
+        if (this.pending(ids) === 0) resolve();
       };
     });
     this.#waiters.add(check);
@@ -148,9 +148,10 @@ export class Feed extends EventEmitter<{ idle: [] }> {
     await this.#turns.share(lane, ids, async (missing) => {
       const started = performance.now();
       const updates = await Promise.all(missing.map((id) => this.#updateFor(id)));
-      await this.#index.apply(updates);
+      const isApplied = await this.#index.apply(updates);
       this.#queue.charge(missing, performance.now() - started);
       postponed = updates.filter(({ entry }) => entry?.isPostponed).map(({ id }) => id);
+      return isApplied;
     });
     for (const id of ids) {
       this.#queue.finish(id);

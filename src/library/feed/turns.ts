@@ -21,15 +21,15 @@ export class Turns {
     this.#index = index;
   }
 
-  /** Calls `write` with those of `ids` that no other server has indexed by the time it is this one's turn. */
-  async share(lane: Lane, ids: readonly string[], write: (ids: string[]) => Promise<void>): Promise<void> {
+  /** Calls `write` with those of `ids` that no other server has indexed by the time it is this one's turn, until it succeeds. */
+  async share(lane: Lane, ids: readonly string[], write: (ids: string[]) => Promise<boolean>): Promise<void> {
     while (!this.#isClosed) {
       const lease = this.#leaseFor(lane);
       const hasTurn = lease?.take() ?? true;
       try {
         const missing = await this.#missing(ids);
         if (missing.length === 0) return;
-        if (hasTurn) return await write(missing);
+        if (hasTurn && (await write(missing))) return;
       } finally {
         if (hasTurn) lease?.release();
       }

@@ -15,7 +15,8 @@ export interface Index {
   covers?(id: string): boolean;
   /** The version that it holds of each document, or of each of `ids`. A postponed one has none. */
   versions(ids?: readonly string[]): Promise<Map<string, string>>;
-  apply(updates: readonly Update[]): Promise<void>;
+  /** False when the index has changed under it. The documents are then read again, since theirs may be the older text. */
+  apply(updates: readonly Update[]): Promise<boolean>;
 }
 
 /** What an index is told of a document. Without an entry, the document is to be taken out. */

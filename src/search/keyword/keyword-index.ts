@@ -50,13 +50,14 @@ export class KeywordIndex implements Index {
     return versions;
   }
 
-  async apply(updates: readonly Update[]): Promise<void> {
+  async apply(updates: readonly Update[]): Promise<boolean> {
     const ids = updates.map(({ id }) => id);
     const stored = await this.connection.call('find', ids);
     for (const write of await this.#prepare({ updates, stored })) {
       const isWritten = await this.connection.call('update', write);
-      if (!isWritten) return this.apply(updates);
+      if (!isWritten) return false;
     }
+    return true;
   }
 
   search(request: RankRequest): Promise<Ranking> {

@@ -26,7 +26,11 @@ export function sectionsAt(database: IndexDatabase, request: PlacesRequest): Ran
     if (!rows[0]) return [];
     const [key, version] = rows[0];
     const location = { ...joined(rows.map(([, , , packed]) => unpackLocation(packed))), passageStart: start };
-    const copies = copiesOfAll(rows.map(([sectionKey, , hash]) => copiesOf({ hash, key: sectionKey })));
+    const found = copiesOfAll(rows.map(([sectionKey, , hash]) => copiesOf({ hash, key: sectionKey })));
+    const copies = found.map((copy) => {
+      const passageStart = Math.min(copy.location.end, copy.location.start + start - location.start);
+      return { ...copy, location: { ...copy.location, passageStart } };
+    });
     return { id, version, fingerprint, key, location, copies, score: similarity, ...WITHOUT_KEYWORDS };
   });
 }

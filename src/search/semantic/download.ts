@@ -19,19 +19,23 @@ export async function download(
   stop: AbortSignal,
 ): Promise<void> {
   const lease = new Lease(dirname(directory), basename(directory));
+  let partial: string | undefined;
   try {
     await mkdir(dirname(directory), { recursive: true, mode: 0o700 });
     while (!lease.take()) await delay(LOOK_MS, undefined, { signal: stop });
     // Another server may have had it first.
     if (existsSync(directory)) return;
     await removePartial(directory);
-    const partial = await mkdtemp(`${directory}~`);
+    partial = await mkdtemp(`${directory}~`);
+    await mkdir(join(partial, 'onnx'));
     log(`Downloading the model ${model} from ${hub()}. This is done once.`);
     for (const names of wanted) await fetchFirst(model, names, partial, stop);
     await rename(partial, directory);
   } catch (error) {
+    if (partial) await rm(partial, { recursive: true, force: true }).catch(() => {});
     stop.throwIfAborted();
-    await removePartial(directory).catch(() => {});
+    // While this one was suspended, another server may have taken over.
+    if (existsSync(directory)) return;
     if (error instanceof DocsError) throw error;
     const cause = error instanceof Error && error.cause ? error.cause : error;
     throw new DocsError(
@@ -57,7 +61,6 @@ async function fetchFirst(
   for (const name of names) {
     const response = await fetch(`${hub()}/${model}/resolve/main/${name}`, { signal: stop });
     if (response.ok && response.body) {
-      await mkdir(dirname(join(directory, name)), { recursive: true });
       // A body that ends before its stated length is an error here.
       return writeFile(join(directory, name), response.body, { flush: true });
     }
@@ -74,6 +77,7 @@ async function fetchFirst(
   );
 }
 
+/** What servers that were killed have left. */
 async function removePartial(directory: string): Promise<void> {
   const parent = dirname(directory);
   for (const name of await readdir(parent)) {

@@ -23,6 +23,8 @@ export interface Meaning {
   readonly neighbours: readonly Neighbour[];
   /** How many of the documents had no vectors yet. */
   readonly pending: number;
+  /** Those that keep changing, and whose vectors are behind. */
+  readonly restless: readonly string[];
   isEmbedded(id: string): boolean;
 }
 

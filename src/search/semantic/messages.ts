@@ -3,7 +3,7 @@ import { CONVERTER_VERSION } from '../../text/formats/table.js';
 import type { Span } from '../../text/lines.js';
 
 /** Raise it when passages are cut or worded otherwise. Documents are then cut again, and equal passages keep their vectors. */
-const PASSAGES_VERSION = 2;
+const PASSAGES_VERSION = 3;
 export const PASSAGES_FORMAT = PASSAGES_VERSION * 1000 + CONVERTER_VERSION;
 
 /** Unrelated texts reach this similarity. */

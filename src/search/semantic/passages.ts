@@ -2,8 +2,10 @@
 import { hash } from 'node:crypto';
 import type { Entry, Update } from '../../library/feed/update.js';
 import { clip } from '../../support/format.js';
+import { isMarkdownFile } from '../../text/file-types.js';
 import { fingerprintOf } from '../../text/fingerprint.js';
 import type { Span } from '../../text/lines.js';
+import { withoutCodeBlocks } from '../../text/prose.js';
 import { tagsOf } from '../../text/tags.js';
 import { type Section, splitDocument } from '../keyword/sections.js';
 import { searchable } from '../markup.js';
@@ -14,7 +16,6 @@ const MAX_PASSAGE = 900;
 const MAX_TRAIL = 200;
 /** A line, or a piece of a long one, which ends at a space where it has any. */
 const PIECE = /\S[^\r\n]{0,300}(?!\S)|\S{1,300}/gu;
-const FENCE = /^[ \t>]*(```|~~~)[^`\r\n]*$/gm;
 /** Link targets, tags and addresses, and then the marks of tables, headings and rules. */
 const MARKUP = /\]\([^)\s]*\)|<\/?[a-z!][^<>]*>|https?:\/\/\S+|[|[\]>]|(?<!\w)#+|[-=:]{3,}/gi;
 
@@ -37,11 +38,14 @@ export default function split(updates: readonly Update[]): SplitUpdate[] {
 function splitEntry(id: string, entry: Entry): NonNullable<SplitUpdate['entry']> {
   const { content = { text: '' }, isConverted = false } = entry;
   const { frontMatter, sections } = splitDocument(id, content, isConverted);
+  // The model makes little of code, and its words are found by keyword.
+  const isMarkdown = isConverted || isMarkdownFile(id);
+  const prose = isMarkdown ? withoutCodeBlocks(content.text, 0) : content.text;
   return {
     version: entry.isPostponed ? '' : entry.version,
     fingerprint: fingerprintOf(content.text),
     tags: tagsOf(id, content.text, frontMatter),
-    passages: draftsOf(id, withoutCodeBlocks(content.text), sections).map(finish),
+    passages: draftsOf(id, prose, sections).map(finish),
   };
 }
 
@@ -84,19 +88,4 @@ function finish({ section, text, start, end }: Draft): Passage {
   const trail = clip(section.location.trail.join(' > '), MAX_TRAIL);
   const whole = trail === '' ? text : `${trail}. ${text}`;
   return { start, end, text: whole, hash: hash('sha1', whole, 'base64url').slice(0, 16) };
-}
-
-/** The model makes little of code, and its words are found by keyword. Spaces take its place, so offsets hold. */
-function withoutCodeBlocks(text: string): string {
-  let prose = '';
-  let opening: RegExpExecArray | undefined;
-  for (const fence of text.matchAll(FENCE)) {
-    if (!opening) opening = fence;
-    else if (fence[1] === opening[1]) {
-      prose +=
-        text.slice(prose.length, opening.index) + ' '.repeat(fence.index + fence[0].length - opening.index);
-      opening = undefined;
-    }
-  }
-  return prose + text.slice(prose.length);
 }

@@ -8,7 +8,6 @@ interface Tensor {
 
 export interface Network {
   readonly inputNames: readonly string[];
-  readonly outputNames: readonly string[];
   run(inputs: Record<string, unknown>): Promise<Record<string, Tensor>>;
 }
 

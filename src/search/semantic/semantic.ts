@@ -29,6 +29,8 @@ export class Semantic extends EventEmitter<{ status: [] }> {
   readonly #startedAt = performance.now();
   #running: { readonly index: VectorIndex; readonly feed: Feed } | undefined;
   #failure: string | undefined;
+  /** Set when a wait for the last few documents was in vain, as for a book. No search waits for those again. */
+  #isSlow = false;
   #tidyTimer: NodeJS.Timeout | undefined;
 
   /** Embedding starts once `keywords` has caught up, since that brings far more for its time. */
@@ -40,7 +42,7 @@ export class Semantic extends EventEmitter<{ status: [] }> {
   }
 
   get state(): 'embedding' | 'ready' | 'unavailable' {
-    if (this.#failure) return 'unavailable';
+    if (this.#closing.signal.aborted) return 'unavailable';
     return this.#running && this.pending() === 0 ? 'ready' : 'embedding';
   }
 
@@ -65,14 +67,17 @@ export class Semantic extends EventEmitter<{ status: [] }> {
   /** Never rejects: after a failure there are no neighbours. */
   async meaningOf(text: string, request: Omit<NearestRequest, 'vector'>): Promise<Meaning> {
     const isStarting = performance.now() - this.#startedAt < START_MS;
-    const isWorthWaiting =
-      isStarting || (this.#running && this.pending(request.ids) <= MAX_AWAITED_DOCUMENTS);
-    await this.waitFor(request.ids, isWorthWaiting ? WAIT_MS : 0);
+    const hasLittleLeft =
+      this.#running && !this.#isSlow && this.pending(request.ids) <= MAX_AWAITED_DOCUMENTS;
+    await this.waitFor(request.ids, isStarting || hasLittleLeft ? WAIT_MS : 0);
     const pending = this.pending(request.ids);
+    if (hasLittleLeft && pending > 0) this.#isSlow = true;
+    const restless = this.#running?.feed.restless ?? [];
     return {
       neighbours: await this.#nearest(text, request),
       pending,
-      isEmbedded: (id) => !this.#failure && this.pending([id]) === 0,
+      restless,
+      isEmbedded: (id) => !this.#failure && this.pending([id]) === 0 && !restless.includes(id),
     };
   }
 
@@ -112,6 +117,7 @@ export class Semantic extends EventEmitter<{ status: [] }> {
 
   #onIdle(index: VectorIndex, feed: Feed): void {
     if (feed.failure) return this.#fail(feed.failure);
+    this.#isSlow = false;
     this.emit('status');
     if (this.#closing.signal.aborted) return;
     index.connection.call('loadVectors', undefined).catch((error: unknown) => this.#fail(error));
@@ -130,7 +136,7 @@ export class Semantic extends EventEmitter<{ status: [] }> {
         ? error.message
         : `It stopped on an error (${reasonOf(error)}). Start the server again.`;
     log(`Search by meaning is unavailable, so only keywords are searched. ${this.#failure}`);
-    this.emit('status');
     void this.close();
+    this.emit('status');
   }
 }

@@ -34,13 +34,12 @@ export class VectorIndex implements Index {
     return new Map(await this.connection.call('versions', ids));
   }
 
-  async apply(updates: readonly Update[]): Promise<void> {
+  async apply(updates: readonly Update[]): Promise<boolean> {
     if (this.#isClosed) throw stopping();
     const split = (await this.#splitter.call('default', updates)) as SplitUpdate[];
     const passages = split.flatMap(({ entry }) => entry?.passages ?? []);
-    // Vectors can be gone again by the time their documents are saved: the index may have moved meanwhile.
-    do await this.#embedMissing(passages);
-    while (!(await this.connection.call('saveDocuments', split.map(withoutTexts))));
+    await this.#embedMissing(passages);
+    return this.connection.call('saveDocuments', split.map(withoutTexts));
   }
 
   async close(): Promise<void> {

@@ -58,6 +58,8 @@ export class IndexConnection<
         if (this.#isClosed) throw stopping();
         const isAlreadyReopening = opening !== this.#opening;
         if (isAlreadyReopening) continue;
+        // In memory there is nothing to fall back on, and the next call may well work.
+        if (!this.pathInUse) throw unavailable(error);
         this.#opening = this.#recover(error);
         this.emit('reset');
       }
@@ -85,10 +87,7 @@ export class IndexConnection<
     const reason = reasonOf(error);
     if (!path) {
       clearTimeout(this.#retryTimer);
-      throw new DocsError(
-        'unavailable',
-        `Search is unavailable (${reason}). Reinstall docs-mcp, or run it on Node 22.16, 24 or later, which has SQLite built in. Until then, use grep_documents.`,
-      );
+      throw unavailable(error);
     }
     // Only a new thread is sure to have let go of the files.
     await this.#thread.close();
@@ -141,4 +140,11 @@ export class IndexConnection<
     log('The search cache is in use again.');
     this.emit('reset');
   }
+}
+
+function unavailable(error: unknown): DocsError {
+  return new DocsError(
+    'unavailable',
+    `Search is unavailable (${reasonOf(error)}). If that lasts, reinstall docs-mcp, or run it on Node 22.16, 24 or later, which has SQLite built in. Until then, use grep_documents.`,
+  );
 }

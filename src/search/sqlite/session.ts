@@ -17,7 +17,7 @@ export class Session<Opened extends Database> {
 
   constructor(create: (path: string) => Opened) {
     this.#create = create;
-    // Node 22 warns that its SQLite is experimental. This `process` is the thread's own, so no other warning is lost.
+    // Node 22 warns that its SQLite is experimental. This `process` is the thread's own, so the other threads still warn.
     process.removeAllListeners('warning');
   }
 

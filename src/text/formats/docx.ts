@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { oneLine } from '../../support/format.js';
 import type { DocumentText } from '../document-text.js';
 import { anydocMarkdown } from './anydoc.js';
 import { type Parts, pack } from './archive.js';
@@ -6,7 +7,7 @@ import type { Source } from './format.js';
 import { chunkText } from './word/docx-chunks.js';
 import { isOn, Looks } from './word/docx-looks.js';
 import { type Context, repairPart, wordsIn } from './word/docx-repair.js';
-import { type Aside, comment, finish, oneLine, PLACEHOLDER } from './word/marks.js';
+import { type Aside, comment, finish, PLACEHOLDER } from './word/marks.js';
 import { isZip, unpackText } from './word/package.js';
 import { child, childrenOf, decodeXml, XmlPart } from './xml.js';
 

@@ -1,3 +1,4 @@
+import { oneLine } from '../../support/format.js';
 import type { DocumentText, PageKind } from '../document-text.js';
 
 export interface Page {
@@ -17,8 +18,8 @@ export function joinPages(pageKind: PageKind, pages: readonly Page[]): DocumentT
   return { text, pageStarts, pageKind };
 }
 
-export function pageHeading(kind: PageKind, number: number, name?: string): string {
+function pageHeading(kind: PageKind, number: number, name?: string): string {
   if (kind === 'page') return `<!-- page ${number} -->`;
-  const oneLine = name?.replace(/\s+/g, ' ').trim();
-  return `## ${kind === 'slide' ? 'Slide' : 'Sheet'} ${number}${oneLine ? `: ${oneLine}` : ''}`;
+  const title = oneLine(name ?? '');
+  return `## ${kind === 'slide' ? 'Slide' : 'Sheet'} ${number}${title ? `: ${title}` : ''}`;
 }

@@ -3,7 +3,7 @@
 export type Signature = (bytes: Buffer) => boolean;
 
 const HEAD_BYTES = 2048;
-const COMPOUND_FILE_START = '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1';
+export const COMPOUND_FILE_START = '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1';
 
 /** The first bytes, read as Latin-1, match. */
 export function startsLike(pattern: RegExp): Signature {

@@ -1,9 +1,10 @@
 import { htmlToMarkdown } from '@mdream/js';
+import { oneLine } from '../../../support/format.js';
 import { withoutEmbeddedData } from '../embedded-data.js';
 import { NOTE_END, NOTE_START } from './markup.js';
 import { simplify } from './simplify.js';
 import { readClassStyles } from './styles.js';
-import { findAll, oneLine, parseHtml, textOf } from './tree.js';
+import { findAll, parseHtml, textOf } from './tree.js';
 
 /** A page's body as Markdown, and its `<title>`. */
 export function readHtml(html: string): { markdown: string; title: string } {

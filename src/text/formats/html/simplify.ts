@@ -1,4 +1,5 @@
 // Rewrites a page in the few tags that the Markdown converter gets right.
+import { oneLine } from '../../../support/format.js';
 import { renderList } from './lists.js';
 import {
   address,
@@ -18,7 +19,7 @@ import { preformatted } from './preformatted.js';
 import { asScript } from './scripts.js';
 import { inSymbolFont, styleOf } from './styles.js';
 import { renderTable } from './tables.js';
-import { BLOCK, contains, type Element, findAll, type Node, oneLine, textOf, UNSEEN } from './tree.js';
+import { BLOCK, contains, type Element, findAll, type Node, textOf, UNSEEN } from './tree.js';
 import { WIDGETS } from './widgets.js';
 
 const INLINE_TAGS = new Map(Object.entries({ b: 'b', strong: 'b', i: 'i', em: 'i' }));

@@ -96,7 +96,3 @@ export function contains(parent: Element, names: RegExp): boolean {
 export function textOf(node: Node): string {
   return typeof node === 'string' ? node : node.children.map(textOf).join('');
 }
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
-}

@@ -1,6 +1,7 @@
 // Elements whose meaning is not in their text: form fields, pictures, frames and formulas.
+import { oneLine } from '../../../support/format.js';
 import { address, escapeHtml, note } from './markup.js';
-import { childElements, type Element, findAll, type Node, oneLine, textOf } from './tree.js';
+import { childElements, type Element, findAll, type Node, textOf } from './tree.js';
 
 /** In pixels. Anything smaller is an icon, a spacer or a tracker. */
 const MIN_PICTURE_SIZE = 3;

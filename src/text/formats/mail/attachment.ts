@@ -6,13 +6,12 @@ import { decodeOrExplain } from '../../decode.js';
 import { formatOf } from '../../detect.js';
 import { extensionOf, fileTypeOf } from '../../file-types.js';
 import { fenced } from '../fenced.js';
+import { COMPOUND_FILE_START } from '../signatures.js';
 import type { Attachment, Mail } from './mail.js';
 import { looksLikeMime, mailOf, parseMime } from './mime.js';
 
-const COMPOUND_FILE_START = 'd0cf11e0a1b11ae1';
-
 export function isCompoundFile(bytes: Uint8Array): boolean {
-  return asBuffer(bytes).toString('hex', 0, 8) === COMPOUND_FILE_START;
+  return asBuffer(bytes).toString('latin1', 0, 8) === COMPOUND_FILE_START;
 }
 
 /** A name that tells the attachment's format, from its MIME type if its own does not. */

@@ -1,5 +1,5 @@
 import { DocsError } from '../../../support/errors.js';
-import { count, formatBytes, formatNumber, MIB } from '../../../support/format.js';
+import { count, formatBytes, formatNumber, MIB, oneLine } from '../../../support/format.js';
 import { findHeadings } from '../../headings.js';
 import { Lines } from '../../lines.js';
 import { fileNameOf, readAttachment } from './attachment.js';
@@ -91,8 +91,4 @@ function underHeading(markdown: string, levels: number): string {
 
 function headingText(text: string): string {
   return oneLine(text).replace(/[\\*`<]|\](?=\()|\b_|#$/g, '\\$&');
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
 }

@@ -1,4 +1,5 @@
 import type { Range } from '@e965/xlsx';
+import { oneLine } from '../../../support/format.js';
 
 export const KIND = 'a spreadsheet';
 
@@ -33,8 +34,8 @@ export interface Sheet {
 }
 
 export function drawingNote(kind: 'Chart' | 'Picture' | 'Embedded object', label = ''): string {
-  const oneLine = label.replace(/\s+/g, ' ').trim();
-  return `[${kind}${oneLine ? `: ${oneLine}` : ''}. Open the file to see it.]`;
+  const name = oneLine(label);
+  return `[${kind}${name ? `: ${name}` : ''}. Open the file to see it.]`;
 }
 
 export function textBoxNote(text: string): string {

@@ -1,3 +1,4 @@
+import { oneLine } from '../../../support/format.js';
 // anydoc escapes brackets and knows nothing of superscripts. So repairs put marks into its input, which it passes
 // on as text, and `finish` turns them into Markdown. They are code points that Unicode reserves for such private use.
 
@@ -20,10 +21,6 @@ export interface Look {
 export interface Aside {
   readonly label: string;
   readonly text: string;
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
 }
 
 export function note(text: string): string {
