@@ -237,3 +237,10 @@ describe('the cache', () => {
     expect([existsSync(old), existsSync(recent)]).toEqual([false, true]);
   });
 });
+
+test('a statement runs though the last key is too large for a number, as those of FTS5 are', () => {
+  const database = openSqlite(':memory:');
+  database.exec('CREATE TABLE keys (key INTEGER PRIMARY KEY)');
+  database.prepare('INSERT INTO keys VALUES (?)').run([2n ** 60n]);
+  expect(database.prepare('SELECT count(*) FROM keys').rows([])).toEqual([[1]]);
+});

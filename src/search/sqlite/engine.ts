@@ -26,6 +26,7 @@ interface NodeDatabase {
   exec(sql: string): void;
   prepare(sql: string): {
     setReturnArrays(isOn: boolean): void;
+    setReadBigInts(isOn: boolean): void;
     all(...values: unknown[]): unknown[][];
     run(...values: unknown[]): { lastInsertRowid: number | bigint };
   };
@@ -65,7 +66,11 @@ function wrapNode(database: NodeDatabase): Sqlite {
         isNumbered ? [Object.fromEntries(values.map((value, index) => [`?${index + 1}`, value]))] : values;
       return {
         rows: (values) => statement.all(...bind(values)),
-        run: (values) => Number(statement.run(...bind(values)).lastInsertRowid),
+        run: (values) => {
+          // After a deletion the last key may be one of FTS5's own, which is too large for a number and would throw.
+          statement.setReadBigInts(true);
+          return Number(statement.run(...bind(values)).lastInsertRowid);
+        },
       };
     },
     isInTransaction: () => database.isTransaction,
