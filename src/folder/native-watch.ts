@@ -1,10 +1,10 @@
-import { resolve, sep } from 'node:path';
-import { FSWatcher } from 'chokidar';
+import { sep } from 'node:path';
 import { errorCode } from '../support/errors.js';
 import type { Catalog } from './catalog.js';
 import type { Directory } from './directory.js';
 import { queueEvent } from './events.js';
 import type { Hints } from './hints.js';
+import { PlainWatcher } from './plain-watcher.js';
 
 // One handle covers a whole tree on these systems. Linux needs one for each directory.
 const IS_RECURSIVE = process.platform === 'darwin' || process.platform === 'win32';
@@ -12,17 +12,6 @@ const IS_RECURSIVE = process.platform === 'darwin' || process.platform === 'win3
 const GROUP_DIRECTORIES = 64;
 /** When one directory of a group goes, the others are read again. This keeps that short. */
 const GROUP_ENTRIES = 1000;
-
-/**
- * chokidar lists each directory and looks at every entry before it asks whether to ignore it, which takes
- * several times as long as our own scan. No option turns that off, so this overrides an internal
- * method. Without a stream, chokidar skips the listing and watches all the same.
- */
-class WatcherWithoutListing extends FSWatcher {
-  override createScanStream(): undefined {
-    return undefined;
-  }
-}
 
 export interface NativeWatchListener {
   failed(code: string): void;
@@ -32,14 +21,11 @@ export interface NativeWatchListener {
 /** Directories that share a chokidar instance, since one for each would cost too much memory. */
 interface Group {
   readonly members: ReadonlyMap<string, Directory>;
-  readonly watcher: FSWatcher;
+  readonly watcher: PlainWatcher;
   readonly release: () => void;
 }
 
-/**
- * Turns the system's file events into hints for the catalog. chokidar is told to ignore every entry
- * and only its raw events are used: the catalog already tracks the files, and does not need it twice.
- */
+/** Turns the system's file events into hints for the catalog. */
 export class NativeWatch {
   readonly #catalog: Catalog;
   readonly #hints: Hints;
@@ -129,23 +115,14 @@ export class NativeWatch {
   }
 
   #attach(members: ReadonlyMap<string, Directory>): Promise<void> {
-    const watcher = new WatcherWithoutListing({
-      ignored: (path) => !members.has(resolve(path)),
-      ...(IS_RECURSIVE ? {} : { depth: 0 }),
-      ignoreInitial: true,
-      ignorePermissionErrors: true,
-      followSymlinks: false,
-      atomic: false,
+    const watcher = new PlainWatcher(members, IS_RECURSIVE, {
+      event: (directory, event, path) => queueEvent(this.#hints, directory, event, path),
+      renewed: (directory) => this.#readAgain([directory]),
     });
-    watcher.add([...members.keys()]);
     return new Promise((release) => {
       const group = { members, watcher, release };
       for (const member of members.values()) this.#groups.set(member, group);
       watcher.on('ready', release);
-      watcher.on('raw', (event, path, details) => {
-        const watched = members.get(resolve((details as { watchedPath?: string }).watchedPath ?? ''));
-        if (watched) queueEvent(this.#hints, watched, event, path);
-      });
       watcher.on('error', (error) => this.#onError(error, members.values()));
       // chokidar would then poll only each directory's own date, and miss every edit.
       if (watcher.options.usePolling) this.#listener.failed('CHOKIDAR_USEPOLLING');

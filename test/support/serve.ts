@@ -104,10 +104,14 @@ export const fromLines = (text) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
-/** The routine rescan would make up for any lost event in the end, so here its long pause never ends. */
-export function withoutRoutineRescan() {
+/**
+ * The routine rescan would make up for any lost event in the end, so here its long pause never ends.
+ * `fault` is more script to run first. It may use `timers`, and their unchanged `setTimeout`.
+ */
+export function withoutRoutineRescan(fault = '') {
   return withPreload(`import { syncBuiltinESMExports } from 'node:module'; import timers from 'node:timers/promises';
     const { setTimeout } = timers;
     timers.setTimeout = (ms, ...rest) => setTimeout(ms >= 30_000 ? 2e9 : ms, ...rest);
+    ${fault}
     syncBuiltinESMExports();`);
 }
