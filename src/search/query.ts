@@ -32,6 +32,8 @@ export interface Query {
 }
 
 export const MAX_WORDS = 100;
+/** A query of so few words is more likely a lookup than a question. */
+export const MAX_LOOKUP_WORDS = 3;
 /** For `list` in `list_changed`, when the query has that identifier. */
 const PIECE_WEIGHT = 0.5;
 /** For `note` in `OneNote`, whether that is in the query or in the document. */

@@ -1,4 +1,4 @@
-import { characterBoundary } from '../support/format.js';
+import { characterBoundary, oneLine } from '../support/format.js';
 import { findMatches, type Match, totalWorth, WHOLE_WORTH } from './matches.js';
 import type { Query } from './query.js';
 
@@ -11,7 +11,7 @@ export interface Snippet {
 
 /** The stretch of about `length` characters that says the most about the query. `byGrams` counts related words too. */
 export function snippetOf(section: string, query: Query, length: number, byGrams = false): Snippet {
-  const text = section.replace(/\s+/g, ' ').trim();
+  const text = oneLine(section);
   const matches = findMatches(text, query, byGrams);
   const lead = Math.floor(length / 4);
 

@@ -16,6 +16,7 @@ export class WorkerThread {
   readonly #filename: string;
   readonly #options: WorkerOptions;
   readonly #rejectCalls = new Set<(error: unknown) => void>();
+  readonly #underway = new Set<Promise<unknown>>();
   #pool: Tinypool | undefined;
 
   constructor(module: WorkerModule, options: WorkerOptions) {
@@ -27,17 +28,25 @@ export class WorkerThread {
   /** The first call starts the thread. Aborting ends it, whatever it is doing. */
   call(name: string, argument: unknown, signal?: AbortSignal): Promise<unknown> {
     const pool = (this.#pool ??= this.#start());
-    return new Promise((resolve, reject) => {
+    const call = new Promise((resolve, reject) => {
       this.#rejectCalls.add(reject);
       void pool
         .run(argument, { filename: this.#filename, name, signal })
         .then(resolve, reject)
         .finally(() => this.#rejectCalls.delete(reject));
     });
+    this.#underway.add(call);
+    return call.finally(() => this.#underway.delete(call));
   }
 
   async close(): Promise<void> {
     await this.#pool?.destroy().catch(() => {});
+  }
+
+  /** For a thread that runs native code: ending it in the middle of a call can abort the whole process. */
+  async closeAfterCalls(): Promise<void> {
+    await Promise.allSettled(this.#underway);
+    await this.close();
   }
 
   #start(): Tinypool {

@@ -1,3 +1,4 @@
+import { oneLine } from '../support/format.js';
 import { readToml } from './markup/toml.js';
 import { readYaml, yamlEntries, yamlValue } from './markup/yaml.js';
 
@@ -32,7 +33,7 @@ export function readFrontMatter(text: string): FrontMatter {
   const { title, tags } = titleAndTags(block);
   const tagList = typeof tags === 'string' ? tags.split(/,|\s(?=#)/) : tags;
   return {
-    title: (typeof title === 'string' && title.replace(/\s+/g, ' ').trim()) || undefined,
+    title: (typeof title === 'string' && oneLine(title)) || undefined,
     tags: Array.isArray(tagList) ? cleanTags(tagList) : [],
     end: block.end,
   };

@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { clip } from '../support/format.js';
+import { clip, oneLine } from '../support/format.js';
 import type { Lines } from './lines.js';
 import { MAX_HEADING, MAX_HEADING_SOURCE, MAX_HEADINGS, type SourceHeading } from './markup/structure.js';
 
@@ -53,5 +53,5 @@ export function plainHeading(source: string): string {
     const shown = tokens.filter(({ type, content }) => type !== 'html_inline' || !USUAL_TAG.test(content));
     plain = shown.map(({ type, content }) => (type.endsWith('break') ? ' ' : content)).join('');
   }
-  return clip(plain.replace(/\s+/g, ' ').trim(), MAX_HEADING);
+  return clip(oneLine(plain), MAX_HEADING);
 }

@@ -1,5 +1,5 @@
 import { fileName } from '../../support/paths.js';
-import type { Query } from '../query.js';
+import { MAX_LOOKUP_WORDS, type Query } from '../query.js';
 import { documentKeyOf, type IndexDatabase, SECTION_BITS } from './database.js';
 import type { RankedSection } from './messages.js';
 import type { Candidate } from './scoring.js';
@@ -28,8 +28,7 @@ const SECOND_SECTION_SHARE = 0.2;
 /** A document of hundreds of sections matches somewhere by chance. */
 const SIZE_PENALTY = 0.1;
 const MIN_SIZE_FACTOR = 0.5;
-/** A lookup of so few words may name a heading, as well as a title. */
-const MAX_LOOKUP_WORDS = 3;
+/** A lookup may name a heading, which counts for a little less than a title. */
 const HEADING_SHARE = 0.8;
 
 /** Orders a batch by what is known of each section's document too: its title, its size and its other matches. */

@@ -1,5 +1,5 @@
 import type { RankedSection } from '../keyword/messages.js';
-import type { Query } from '../query.js';
+import { MAX_LOOKUP_WORDS, type Query } from '../query.js';
 import { CHANCE_SIMILARITY, type Neighbour } from './messages.js';
 
 /** How much meaning counts, against keywords. */
@@ -11,7 +11,6 @@ const WEAK_SIMILARITY = 0.25;
 const CLEAR_SIMILARITY = 0.45;
 /** From this many neighbours on, the last shows what a passage of this folder scores by chance. */
 const MANY_NEIGHBOURS = 200;
-const MAX_LOOKUP_WORDS = 3;
 /** A section that holds every word still lacks their rarer forms, so this is well under 1. */
 const LOOKUP_COVERAGE = 0.6;
 const MAX_PICKS = 40;

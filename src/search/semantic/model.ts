@@ -9,7 +9,6 @@ import { turnOffRuntimeTelemetry } from './runtime.js';
 export class Model {
   readonly #thread = new WorkerThread('model', { resourceLimits: { maxYoungGenerationSizeMb: 8 } });
   readonly #background = new Limiter(1);
-  readonly #underway = new Set<Promise<unknown>>();
   readonly #logDetail: DetailLog;
   #isClosed = false;
 
@@ -32,27 +31,21 @@ export class Model {
     return this.#background.run(() => this.embedQuery(text));
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
     this.#isClosed = true;
-    // Ending a thread while it is inside native code can abort the whole process.
-    await Promise.allSettled(this.#underway);
-    await this.#thread.close();
+    return this.#thread.closeAfterCalls();
   }
 
   async #call(name: 'load' | 'embed', argument: unknown): Promise<unknown> {
     if (this.#isClosed) throw stopping();
-    const call = this.#thread.call(name, argument);
-    this.#underway.add(call);
     try {
-      return await call;
+      return await this.#thread.call(name, argument);
     } catch (error) {
       this.#logDetail(`the model: ${errorMessage(error)}`);
       throw new DocsError(
         'unavailable',
         `The model does not run (${reasonOf(error)}). Give --model a sentence embedding model in ONNX form, or delete the downloaded copy from the cache.`,
       );
-    } finally {
-      this.#underway.delete(call);
     }
   }
 }

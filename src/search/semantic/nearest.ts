@@ -3,7 +3,7 @@ import { CHANCE_SIMILARITY, type NearestRequest, type Neighbour } from './messag
 import type { StoredDocument, VectorStore } from './vector-store.js';
 
 const MAX_NEIGHBOURS = 600;
-/** Whole numbers multiply several times faster. */
+/** The stored vectors are whole numbers, so the query is scaled up and rounded to match. */
 const QUERY_SCALE = 10_000;
 
 interface Loaded extends StoredDocument {

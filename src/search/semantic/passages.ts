@@ -1,7 +1,7 @@
 // Cuts documents into the passages that the model reads. It runs in a worker thread.
 import { hash } from 'node:crypto';
 import type { Entry, Update } from '../../library/feed/update.js';
-import { clip } from '../../support/format.js';
+import { clip, oneLine } from '../../support/format.js';
 import { isMarkdownFile } from '../../text/file-types.js';
 import { fingerprintOf } from '../../text/fingerprint.js';
 import type { Span } from '../../text/lines.js';
@@ -78,7 +78,7 @@ function piecesOf(id: string, text: string, { location: { bodyStart, end } }: Se
       .replace(MARKUP, ' ')
       .replace(/[\\`*]/g, '');
     const start = bodyStart + index;
-    return { start, end: start + written.length, text: plain.replace(/\s+/g, ' ').trim() };
+    return { start, end: start + written.length, text: oneLine(plain) };
   });
   return pieces.filter((piece) => piece.text !== '');
 }

@@ -53,10 +53,11 @@ export class VectorIndex implements Index {
     for (let start = 0; start < missing.length; start += SAVED_TOGETHER) {
       const vectors = new Map<string, Float32Array>();
       // Another batch may have had the same passages since.
-      for (const hash of await this.connection.call(
+      const stillMissing = await this.connection.call(
         'missing',
         missing.slice(start, start + SAVED_TOGETHER),
-      )) {
+      );
+      for (const hash of stillMissing) {
         vectors.set(hash, await this.#model.embedPassage(texts.get(hash) as string));
       }
       await this.connection.call('addVectors', vectors);

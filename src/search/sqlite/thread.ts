@@ -11,7 +11,6 @@ const MAX_LOCKED_MS = 5000;
 /** The thread that runs SQLite. */
 export class IndexThread {
   readonly #thread: WorkerThread;
-  readonly #underway = new Set<Promise<unknown>>();
   #hasStarted = false;
   #closing: Promise<void> | undefined;
 
@@ -22,9 +21,7 @@ export class IndexThread {
   async run(name: string, argument?: unknown): Promise<unknown> {
     if (this.#closing) throw stopping();
     this.#hasStarted = true;
-    const call = this.#thread.call(name, argument);
-    this.#underway.add(call);
-    return call.finally(() => this.#underway.delete(call));
+    return this.#thread.call(name, argument);
   }
 
   /** Waits for the lock for as long as its holder is seen to write. */
@@ -50,10 +47,9 @@ export class IndexThread {
     return this.#closing;
   }
 
-  async #end(): Promise<void> {
-    const closed = this.#hasStarted && this.run('close');
-    // Ending a thread while it is inside libsql would abort the whole process.
-    await Promise.allSettled([...this.#underway, closed]);
-    await this.#thread.close();
+  #end(): Promise<void> {
+    // Whether or not the database closes cleanly, the thread ends after this call.
+    if (this.#hasStarted) this.run('close').catch(() => {});
+    return this.#thread.closeAfterCalls();
   }
 }

@@ -39,5 +39,5 @@ export function drawingNote(kind: 'Chart' | 'Picture' | 'Embedded object', label
 }
 
 export function textBoxNote(text: string): string {
-  return `[Text box: ${text.replace(/\s+/g, ' ').trim()}]`;
+  return `[Text box: ${oneLine(text)}]`;
 }
