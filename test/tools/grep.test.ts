@@ -111,6 +111,31 @@ test('it looks inside converted files, and names what it could not cover', async
   ]);
 });
 
+test('a match may run across the emphasis and links of a converted file', async () => {
+  const session = await serveFiles({
+    'a.html':
+      '<p>Due within <b>30 <i>days</i></b>, see <a href="https://example.com/a_(b)">the terms</a>.</p>',
+    'b.html': '<p>Due <i>within</i> <code>30</code> da<b>ys</b>, see the terms.</p>',
+    'c.md': 'Due within **30 days**, see the terms.',
+    'd.pdf': pdf(['2*3*4 and a_b_c']),
+  });
+  const grep = async (pattern) => (await grepAll(session, { pattern })).entries;
+  expect(await grep('within 30 days, see the terms')).toEqual(
+    ['a.html', 'b.html'].map((id) => `${id}:1: Due within 30 days, see the terms.`),
+  );
+  expect([await grep('234'), await grep('abc')]).toEqual([[], []]);
+});
+
+test('it names archives and unknown files with NUL bytes, but no pictures', async () => {
+  const files = ['app.log.1', 'old.log.gz', 'a.png', 'b.exe'].map((id) => [id, 'ERR-42\n\0\0']);
+  const session = await serveFiles(Object.fromEntries(files));
+  const { text } = await session.tool('grep_documents', { pattern: 'ERR-42' });
+  expect(/Not covered: 2 documents compressed.*/.exec(text)[0].match(/".*?"/g).sort()).toEqual([
+    '"app.log.1"',
+    '"old.log.gz"',
+  ]);
+});
+
 test('totals are exact past one batch, and files_only pages too', async () => {
   const files = numbered(
     900,
@@ -135,6 +160,7 @@ test('a bad pattern is explained, and a runaway one is stopped while other reque
   for (const [pattern, message] of [
     ['(a', /Unterminated group/],
     ['[[:digit:]]', /not JavaScript/],
+    ['[^[:space:]_]+', /not JavaScript/],
     ['a\nb', /line break/],
     ['', /empty/],
   ]) {

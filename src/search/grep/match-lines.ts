@@ -1,5 +1,5 @@
-import { unescapeMarkdown } from '../../support/escapes.js';
 import { characterBoundary } from '../../support/format.js';
+import { asShown } from './as-shown.js';
 
 export interface MatchedLine {
   /** From 1, as `read_document` counts. */
@@ -44,9 +44,9 @@ export function lineMatcher(
     for (let index = 0; index < all.length; index++) {
       let line = all[index] as string;
       let position = line.search(expression);
-      // A converter writes `ERR_42` as `ERR\_42`, which is not what the document says.
-      if (position < 0 && isConverted && line.includes('\\')) {
-        line = unescapeMarkdown(line);
+      // A converter adds Markdown's marks, which the document does not have.
+      if (position < 0 && isConverted) {
+        line = asShown(line);
         position = line.search(expression);
       }
       if (position < 0) continue;

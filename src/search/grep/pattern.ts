@@ -24,7 +24,10 @@ export function compile({ pattern, regex, caseSensitive }: Pattern): RegExp {
   if (!regex) return compileLiteral(pattern, flags);
 
   // These would be taken for other characters, and give a wrong answer rather than an error.
-  const [foreign] = /\[\[:\w+:\]\]|(?<!\\)\\[AZzQhK<>]/.exec(pattern.replaceAll('\\\\', '')) ?? [];
+  const [foreign] =
+    /\[:\^?(?:alnum|alpha|ascii|blank|cntrl|x?digit|graph|lower|print|punct|space|upper|word):\]|(?<!\\)\\[AZzQhK<>]/.exec(
+      pattern.replaceAll('\\\\', ''),
+    ) ?? [];
   if (foreign)
     throw badRequest(`${foreign} is not JavaScript's syntax. Use its own, such as ^, $, \\b, \\s or [a-z].`);
   const blindToCase = pattern.startsWith('(?i)');

@@ -75,9 +75,16 @@ export class GrepRun {
   }
 
   async #matchBatch(ids: readonly string[]): Promise<DocumentMatches[]> {
-    const plain = ids.filter((id) => !fileTypeOf(id).format && !fileTypeOf(id).isBinary);
+    const plain: string[] = [];
+    const converted: string[] = [];
+    for (const id of ids) {
+      const { format, isBinary } = fileTypeOf(id);
+      if (format) converted.push(id);
+      else if (isBinary) this.#gaps.add(id, 'binary');
+      else plain.push(id);
+    }
     const { matches, needConverter } = await this.#match(await this.#library.addresses(plain));
-    for (const id of [...ids.filter((other) => fileTypeOf(other).format), ...needConverter]) {
+    for (const id of [...converted, ...needConverter]) {
       const readable = await this.#convertedText(id);
       if (readable?.hasUnreadScans) this.#gaps.add(id, 'scanned');
       if (readable) matches.push(...(await this.#match([{ id, converted: readable.text }])).matches);
