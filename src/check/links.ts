@@ -98,7 +98,7 @@ async function missingAnchors(connection: Connection, followed: readonly Followe
       NOT_AN_ANCHOR.test(destination.fragment)
     )
       continue;
-    const { section } = partFor(destination.fragment);
+    const { section } = partFor(destination.fragment, one.link.isWikilink);
     if (section === undefined) continue;
     const wanted = byTarget.get(destination.id) ?? [];
     wanted.push({ one, section });

@@ -9,15 +9,17 @@ export interface Link {
   readonly isWikilink: boolean;
 }
 
-const WIKILINK = /\[(?<!\\\[)\[([^[\]\r\n]{1,1000})\]\](?!\()/g;
+/** Not the label of a link, as in `[[1]](a.md)` or `[[1]][source]`. */
+const WIKILINK = /\[(?<!\\\[)\[([^[\]\r\n]{1,1000})\]\](?!\(|\[[^[])/g;
 /** The end of a link's label, which may hold one image or pair of brackets. */
 const INLINE_LABEL = /\[(?<!\\\[)(?:[^[\]\\]|\\.|\[[^[\]]{0,500}\]){0,1000}\]\(\s*/g;
 /** In angle brackets or with balanced parentheses, and then perhaps a title or a size. */
 const DESTINATION =
   /^(?:<([^<>\n]*)>|((?:\\.|[^\s()\\]|\([^\s()]*\))+))(?:\s+(?:"[^"]*"|'[^']*'|\([^)]*\)|=\d*x\d*))?\s*\)/;
-const DEFINITION = /^[ \t>]*\[(?!\^)[^\]\r\n]{1,500}\]:[ \t]*(<[^>\r\n]+>|\S+)[ \t]*(?:["'(].*)?$/gm;
+const DEFINITION =
+  /^[ \t>]*\[(?!\^)[^\]\r\n]{1,500}\]:[ \t]*(?:\r?\n[ \t]*)?(<[^>\r\n]+>|\S+)[ \t]*(?:["'(].*)?$/gm;
 const HTML_ATTRIBUTE =
-  /<(?:a|img|source|video|audio)\s[^<>]{0,1000}?\b(?:href|src)=(?:"([^"]+)"|'([^']+)')/gi;
+  /<(?:a|img|source|video|audio)\s[^<>]{0,1000}?(?<![\w:-])(?:href|src)\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s"'<>{]+))/gi;
 /** With a scheme or a host, or filled in by a site generator's templates. */
 const NOT_A_PATH = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.)|\{[{%]|\$\{|<%/i;
 
@@ -39,8 +41,8 @@ export function linksIn(text: string, bodyStart: number): Link[] {
   for (const [offset, target] of inlineLinks(prose)) addPath(offset, target);
   const definitions = prose.includes(']:') ? prose.matchAll(DEFINITION) : [];
   for (const { index, 1: target = '' } of definitions) addPath(index, target.replace(/^<|>$/g, ''));
-  for (const { index, 1: double, 2: single } of prose.matchAll(HTML_ATTRIBUTE))
-    addPath(index, double ?? single ?? '');
+  for (const { index, 1: double, 2: single, 3: unquoted } of prose.matchAll(HTML_ATTRIBUTE))
+    addPath(index, double ?? single ?? unquoted ?? '');
   if (found.length === 0) return [];
 
   const lines = new Lines(text);

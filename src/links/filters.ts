@@ -77,7 +77,7 @@ function propertyTest(where: string): (note: Note) => boolean {
     throw badRequest(`${quote(where)} is not key=value. Give one, such as status=draft.`);
   }
   const bare = (text: string): string =>
-    text.replace(/^(["'])(.*)\1$/s, '$2').replace(/^\[\[(.*)\]\]$/s, '$1');
+    text.replace(/^(["'])(.*)\1$/s, '$2').replace(/^\[\[([^|]*)(?:\|.*)?\]\]$/s, '$1');
   const wanted = bare(value);
   // Parsing is slow, and most front matter does not even hold the value's first word.
   const [clue = ''] = /[a-z\d]+/.exec(wanted) ?? [];

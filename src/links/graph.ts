@@ -98,7 +98,7 @@ export class Graph {
   #namesThatMayMean(id: string): string[] {
     const aliases = this.notes.byId.get(id)?.aliases ?? [];
     const isIndexPage = /^(_?index|readme)$/.test(lastNameOf(id));
-    const folder = isIndexPage ? [id.split('/').at(-2) ?? '', '', '.', '..', '~'] : [];
+    const folder = isIndexPage ? [id.split('/').at(-2) ?? '', '.', '~', '@site'] : [];
     return [id, ...aliases, ...folder].map(lastNameOf);
   }
 }

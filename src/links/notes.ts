@@ -7,7 +7,7 @@ import { hasOutline } from '../text/markup/languages.js';
 import { outlineOf } from '../text/outline.js';
 import { tagsOf } from '../text/tags.js';
 import { type Link, linksIn } from './extract.js';
-import { foldName, withoutExtension } from './names.js';
+import { foldName } from './names.js';
 import { splitTarget } from './resolve-link.js';
 
 /** What is kept of one document. It is mostly JSON, which takes a fraction of the memory that objects would. */
@@ -78,9 +78,12 @@ export function linksOf({ linksJson }: Note): Link[] {
   return packed.map(([target, line, isWikilink]) => ({ target, line, isWikilink: isWikilink === 1 }));
 }
 
-/** The last name in a path, as `linkedNames` holds it. */
+/**
+ * The last name in a path, as `linkedNames` holds it. It ends at the first dot, since a link may have another
+ * extension than its target or none, and a name such as `v1.2` does not show which.
+ */
 export function lastNameOf(path: string): string {
-  return foldName(withoutExtension(withoutExtension(posix.basename(path))));
+  return foldName(posix.basename(path)).replace(/\..*/s, '');
 }
 
 function noteOf(id: string, text: string): Note {

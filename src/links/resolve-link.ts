@@ -29,14 +29,12 @@ export function resolveLink(site: Site, sourceId: string, link: Link): Destinati
   const places = placesFor(path, sourceId.slice(prefix.length), link.isWikilink || isVault);
   const inside = places.filter((place) => !/^\.\.(\/|$)/.test(place));
 
-  let id: string | undefined;
-  for (const place of inside) id ??= site.names.pageAt(prefix + place);
+  const pages = inside.flatMap((place) => site.names.pageAt(prefix + place) ?? []);
   // GitHub and site generators follow paths only. Obsidian also finds a name anywhere, in any case.
-  if (link.isWikilink || isVault)
-    id ??= nearest(
-      byName(site, path).filter((other) => other.startsWith(prefix)),
-      sourceId,
-    );
+  const goesByName = link.isWikilink || (isVault && pages.length === 0);
+  const named = goesByName ? byName(site, path).filter((other) => other.startsWith(prefix)) : [];
+  // A note of that name beats a folder's index page, and one at that very path beats the others.
+  const id = pages.find((page) => named.includes(page)) ?? nearest(named, sourceId) ?? pages[0];
   if (id !== undefined) return { kind: 'document', id, fragment };
   if (link.isWikilink) return { kind: 'nowhere' };
   if (inside.some((place) => site.names.hasFolder(prefix + place))) return { kind: 'folder' };
@@ -69,7 +67,8 @@ function placesFor(path: string, source: string, mayStartAtTop: boolean): string
   const places = [join(directory, path)];
   if (mayStartAtTop && !path.startsWith('.')) places.push(join('', path));
   // With pretty addresses, `guide/setup.md` is the folder `guide/setup/`, and links start from there.
-  if (path.startsWith('../') && posix.extname(path) === '') places.push(join(withoutExtension(source), path));
+  const isPretty = path.endsWith('/') || posix.extname(path) === '';
+  if (isPretty && path.startsWith('../')) places.push(join(withoutExtension(source), path));
   return places;
 }
 

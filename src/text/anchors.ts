@@ -1,13 +1,19 @@
+import { plainHeading } from './headings.js';
 import type { Lines, Span } from './lines.js';
 import type { Outline } from './outline.js';
+import { withoutCodeBlocks } from './prose.js';
+import { isSlugOf } from './slugs.js';
 
 const EXPLICIT_ANCHOR = /\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{\s*[:/*]*\s*#([^\s}*]+)/g;
+/** A heading in HTML, a quotation or a list. The outline leaves those out, but they get an anchor all the same. */
+const OTHER_HEADING =
+  /<h[1-6]\b[^<>]*>([^]{1,500}?)<\/h[1-6]>|^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?#{1,6}[ \t]+(.+)/gim;
 const BLOCK_ID = /(?<!\S)\^([\w-]+)[ \t]*$/gm;
 const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
 
 /** The offset of each anchor such as `<a id="x">` or `{#x}`, by its name in lower case. */
 export function explicitAnchors(text: string): Map<string, number> {
-  const found = [...text.matchAll(EXPLICIT_ANCHOR)].toReversed();
+  const found = [...withoutCodeBlocks(text, 0).matchAll(EXPLICIT_ANCHOR)].toReversed();
   return new Map(
     found.map(({ index, 1: attribute, 2: braced }) => [(attribute ?? braced ?? '').toLowerCase(), index]),
   );
@@ -20,7 +26,7 @@ export function findAnchor(fragment: string, text: string, { headings, lines }: 
     const block = [...text.matchAll(BLOCK_ID)].find(([, name]) => `^${name?.toLowerCase()}` === wanted);
     return block && blockEndingAt(lines.covering(block.index, block.index)[0], text, lines);
   }
-  const offset = explicitAnchors(text).get(wanted);
+  const offset = explicitAnchors(text).get(wanted) ?? otherHeadingAt(wanted, text);
   if (offset === undefined) return undefined;
   const [line] = lines.covering(offset, offset);
   const start = lines.startOf(line);
@@ -28,6 +34,12 @@ export function findAnchor(fragment: string, text: string, { headings, lines }: 
   // An anchor in a heading, or on the line before one, names that heading's section.
   const isAtHeading = next && text.slice(lines.startOf(line + 1), Math.max(start, next.start)).trim() === '';
   return { start, end: isAtHeading ? next.end : (next?.start ?? text.length) };
+}
+
+function otherHeadingAt(fragment: string, text: string): number | undefined {
+  const found = [...withoutCodeBlocks(text, 0).matchAll(OTHER_HEADING)];
+  return found.find(({ 1: html, 2: markdown }) => isSlugOf(fragment, plainHeading(html ?? markdown ?? '')))
+    ?.index;
 }
 
 /** The paragraph or list item. An id on a line of its own marks the block above it. */

@@ -8,6 +8,7 @@ import type { DocumentText } from './document-text.js';
 import { plainHeading } from './headings.js';
 import type { Span } from './lines.js';
 import type { Heading, Outline } from './outline.js';
+import { githubSlug, SLUG_STYLES, type SlugStyle } from './slugs.js';
 
 export type { Span };
 
@@ -66,10 +67,10 @@ export function findSpan(
 /** Tells whether a link's `#fragment` leads anywhere in the text. A page can have hundreds, so the usual kinds are tabled. */
 export function sectionTest(text: string, outline: () => Outline): (section: string) => boolean {
   const anchors = explicitAnchors(text);
-  const slugs = lazy(() => new Set(outline().headings.map((heading) => slugOf(heading.text))));
+  const slugs = lazy(() => new Set(outline().headings.map((heading) => githubSlug(heading.text))));
   return (section) => {
     if (anchors.has(section.toLowerCase())) return true;
-    if (!section.startsWith('^') && slugs().has(slugOf(section))) return true;
+    if (!section.startsWith('^') && slugs().has(githubSlug(section))) return true;
     return (
       matchingHeadings(section, outline().headings).length > 0 ||
       findAnchor(section, text, outline()) !== undefined
@@ -101,16 +102,19 @@ function findSection(section: string, text: string, outline: Outline, takesFirst
 function matchingHeadings(section: string, headings: readonly Heading[]): readonly Heading[] {
   if (/^#?\^/.test(section)) return [];
   const wanted = foldLoosely(plainHeading(section.replace(/^\s*#+/, '')));
-  const withSlug = (slug: string): Heading[] =>
-    headings.filter(({ text }) => slug !== '' && slugOf(text) === slug);
-  const [, repeatedSlug = '', repeat] = /^(.*)-(\d+)$/.exec(wanted) ?? [];
+  const withSlug = (fragment: string, slugOf: SlugStyle): Heading[] => {
+    const slug = slugOf(fragment);
+    return headings.filter(({ text }) => slug !== '' && slugOf(text) === slug);
+  };
+  // The anchors of a repeated heading are setup, setup-1 and setup-2 on GitHub. MkDocs writes setup_1.
+  const [, repeated = '', repeat] = /^(.*)[-_](\d+)$/.exec(wanted) ?? [];
   const readings = [
     () => headings.filter(({ text }) => foldLoosely(text) === wanted),
     () => headings.filter(({ trail }) => foldLoosely(` > ${trail.join(' > ')}`).endsWith(` > ${wanted}`)),
-    () => withSlug(slugOf(wanted)),
     () => headings.filter(({ source }) => OWN_ANCHOR.exec(source)?.[1]?.toLowerCase() === wanted),
-    // GitHub's anchors for a repeated heading: setup, setup-1, setup-2.
-    () => withSlug(slugOf(repeatedSlug)).slice(Number(repeat), Number(repeat) + 1),
+    ...SLUG_STYLES.map((style) => () => withSlug(wanted, style)),
+    ...SLUG_STYLES.map((style) => () => withSlug(repeated, style).slice(Number(repeat), Number(repeat) + 1)),
+    () => headings.filter(({ trail }) => isReachedBy(wanted.split(' > '), trail)),
   ];
   for (const reading of readings) {
     const found = reading();
@@ -119,7 +123,14 @@ function matchingHeadings(section: string, headings: readonly Heading[]): readon
   return [];
 }
 
-/** Without separators at all, since every site generator places them differently. */
-function slugOf(text: string): string {
-  return foldLoosely(text).replace(/[^\p{L}\p{N}\p{M}]/gu, '');
+/** Whether the steps lead down to a heading. As in Obsidian, they may leave out levels between. */
+function isReachedBy(steps: readonly string[], trail: readonly string[]): boolean {
+  const names = trail.map(foldLoosely);
+  if (names.pop() !== steps.at(-1)) return false;
+  let position = -1;
+  for (const step of steps.slice(0, -1)) {
+    position = names.indexOf(step, position + 1);
+    if (position < 0) return false;
+  }
+  return true;
 }

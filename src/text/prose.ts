@@ -1,12 +1,13 @@
 const LINE = /[^\r\n]*(?:\r\n?|\n|$)/g;
 /** Fences may stand inside quotations and list items. */
 const FENCE = /^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(`{3,}|~{3,})(.*)/;
-/** What may have indented lines that are prose: a list item, a footnote, a callout or a tag. */
-const OPENS_INDENTED_PROSE = /^\s{0,3}(?:[-*+]\s|\d{1,9}[.)]\s|\[\^|!!!|\?\?\?|<)/;
+/** What may have indented lines that are prose: a list item, a footnote, a callout, a content tab or a tag. */
+const OPENS_INDENTED_PROSE = /^\s{0,3}(?:[-*+]\s|\d{1,9}[.)]\s|\[\^|!!!|\?\?\?|===[!+]* "|<)/;
+const QUOTED = /^\s*>/;
 const INDENTED = /^(?: {4}|\t)/;
-/** A code span, which ends with its paragraph, a comment, or an escaped backtick. */
+/** A code span, which ends with its paragraph, list item or table row, a comment, or an escaped backtick. */
 const SPAN_OR_COMMENT =
-  /\\[\\`]|(?<!`)(`+)(?!`)(?:[^\n]|\n(?![ \t\r]*\n)){1,2000}?(?<!`)\1(?!`)|<!--[^]{0,5000}?-->|<(code|pre)\b[^]{0,5000}?<\/\2>/g;
+  /\\[\\`]|(?<!`)(`+)(?!`)(?:[^\n]|\n(?![ \t\r>]*(?:\n|\||(?:[-*+]|\d{1,9}[.)]|#{1,6})\s))){1,2000}?(?<!`)\1(?!`)|<!--[^]{0,5000}?-->|<(code|pre)\b[^]{0,5000}?<\/\2>/g;
 
 /**
  * A Markdown text with its code and comments turned to spaces, so that offsets and lines stay as they are.
@@ -20,6 +21,7 @@ export function proseOf(text: string, from: number): string {
 export function withoutCodeBlocks(text: string, from: number): string {
   const lines = [blank(text.slice(0, from))];
   let openFence = '';
+  let isFenceQuoted = false;
   let mayBeIndentedCode = true;
   let isAfterBlank = true;
   for (const line of text.slice(from).match(LINE) ?? []) {
@@ -27,6 +29,9 @@ export function withoutCodeBlocks(text: string, from: number): string {
     const fence = fenceLine?.[1] ?? '';
     const info = fenceLine?.[2] ?? '';
     const isBlank = line.trim() === '';
+    // A fence that is never closed ends with its quotation.
+    if (isFenceQuoted && !QUOTED.test(line)) openFence = '';
+    if (!openFence) isFenceQuoted = fence !== '' && QUOTED.test(line);
     let isCode = true;
     if (openFence) {
       if (fence.startsWith(openFence) && info.trim() === '') openFence = '';

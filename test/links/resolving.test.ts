@@ -17,6 +17,11 @@ test.each([
   ['Text\n\n    [a](b.md)\n\n- item\n\n    [c](d.md)\n\n    ```\n    [[e]]\n    ```', ['d.md']],
   ['> ```\n> [a](b.md)\n> ```\n> [c\n> d](e.md)', ['e.md']],
   ['A lone ` tick\n\n[a](b.md) and ` another', ['b.md']],
+  ['- press `\n- see [[A]]\n- run `ls`\n\n| ` | [[B]] |\n| ` | |', ['A', 'B']],
+  ['> ```\n> [[A]]\n\nAfter [[B]]\n\n```\n> [[C]]\n[[D]]\n```', ['B']],
+  ['=== "Linux"\n\n    [a](b.md)', ['b.md']],
+  ['[[1]][ref] [[A]][[B]]\n\n[ref]:\n  c.md', ['A', 'B', 'c.md']],
+  ['<img data-src="a.png" src="b.png"> <img src=c.png> <img src={logo}>', ['b.png', 'c.png']],
   ['---\nup: "[[Parent]]"\nx: "[a](b.md)"\n---\n', ['Parent']],
 ])('the links in %j', (text, targets) => {
   expect(linksIn(text, readFrontMatter(text).end).map(({ target }) => target)).toEqual(targets);
@@ -31,14 +36,18 @@ test.each([
 });
 
 const IDS = [
+  'Meeting.html',
   'README.md',
   'docs/api/index.md',
   'docs/guide/My Page.md',
   'docs/guide/setup.md',
   'docs/guide/v1.2.mdx',
   'img/a.png',
+  'notes/Meeting.md',
   'notes/e\u0301.md',
+  'notes/plans.md',
   'notes/setup.md',
+  'plans/README.md',
   'static/logo.svg',
 ];
 
@@ -63,6 +72,10 @@ test.each([
   ['[[Setup]]', 'docs/guide/setup.md'],
   ['[[notes/setup]]', 'notes/setup.md'],
   ['![[a.png]]', 'img/a.png'],
+  ['[[plans]]', 'notes/plans.md'],
+  ['[[Meeting]]', 'notes/Meeting.md'],
+  ['[[docs/api]]', 'docs/api/index.md'],
+  ['[x](../v1.2/)', 'docs/guide/v1.2.mdx'],
   ['[[img]]', 'nowhere'],
 ])('from docs/guide/setup.md, %s leads to %s', async (text, expected) => {
   const site = { names: await Names.of(IDS.map((id) => ({ id }))), roots: [], withAlias: () => [] };

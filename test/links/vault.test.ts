@@ -118,3 +118,30 @@ test('check --links fails on what leads nowhere, with its line in every report',
   );
   expect((await run(args, { cwd })).code).toBe(0);
 });
+
+test('whatever a link leads to has it as a backlink, however many dots its name has', async () => {
+  const targets = [
+    '2024.01.15.md',
+    'J.R.R. Tolkien.md',
+    'v1.2.3.md',
+    'a.tar.gz',
+    'x.y.z/index.md',
+    'README.md',
+  ];
+  const session = await serveFiles({
+    ...Object.fromEntries(targets.map((id) => [id, ''])),
+    'home.md': '[[2024.01.15]] [[J.R.R. Tolkien]] [a](v1.2.3.html) ![[a.tar.gz]] [b](x.y.z/) [c](@site/)',
+  });
+  const linksOf = async (id) => JSON.parse(await session.text(id, 'links'));
+  expect((await linksOf('home.md')).outgoing.map(({ id }) => id)).toEqual(targets);
+  for (const id of targets) expect((await linksOf(id)).incoming, id).toEqual([{ id: 'home.md', line: 1 }]);
+});
+
+test('a property that is a link matches whatever its label', async () => {
+  const session = await serveFiles({
+    'a.md': '---\nup: "[[Home|Start]]"\n---\n',
+    'b.md': '---\nup: Start\n---\n',
+  });
+  const { text } = await session.tool('list_documents', { where: 'up=[[Home]]' });
+  expect(text.match(/\b\w\.md/g)).toEqual(['a.md']);
+});
