@@ -137,6 +137,33 @@ test.each(['stock.xlsx', 'stock.xls', 'stock.ods'])('damage to %s gives text or 
   fuzz(name, sample(name), 10),
 );
 
+function withFormat(v, z) {
+  const sheet = utils.aoa_to_sheet([['Total'], [{ t: typeof v === 'number' ? 'n' : 's', v, z }]]);
+  return write(utils.book_new(sheet), { type: 'buffer' });
+}
+
+test.each([
+  [5.25, 'General" kg"', '5.25 kg'],
+  [-5, 'General" kg"', '-5 kg'],
+  [-5, 'General;\\(General\\)', '(5)'],
+  [1234.5, '£#,##0.00', '£1,234.50'],
+  [-1234, '¥#,##0', '-¥1,234'],
+  [3, '0.0°', '3.0°'],
+  [0.354166667, 'h.mm', '8.30'],
+  [77, '"INV-"@', 'INV-77'],
+  ['A7', '"INV-"@', 'INV-A7'],
+  [-3, '0" over";0" under"', '3 under [-3]'],
+  [-3, '0;[Red]0', '-3'],
+  [2, '0" general"', '2 general'],
+])('%j in the format %s reads as %s', async (value, format, shown) => {
+  expect(await textOf('a.xlsx', withFormat(value, format))).toContain(`| ${shown} |`);
+});
+
+test('the first cell in a built-in currency format has its symbol', async () => {
+  const builtIn = edited(withFormat(1234.5, '0.00'), 'xl/styles.xml', 'numFmtId="2"', 'numFmtId="7"');
+  expect(await textOf('a.xlsx', builtIn)).toContain('| $1,234.50 |');
+});
+
 test('a workbook with no styles does not make the library fail, unseen and slowly, at every cell', () => {
   const parts = unzipSync(xlsx([['marigold', 3]]));
   repairParts(parts);

@@ -19,7 +19,7 @@ export interface Format {
 }
 
 /** Raise it when any converter's output changes: stored texts and the search index are then made again. */
-export const CONVERTER_VERSION = 2;
+export const CONVERTER_VERSION = 3;
 
 const OPEN_DOCUMENT = 'application/vnd.oasis.opendocument';
 

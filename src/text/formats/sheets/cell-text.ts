@@ -25,7 +25,10 @@ function valueText(cell: CellObject, style: NumberStyle): string {
   }
   if (cell.t === 'b') return cell.v ? 'TRUE' : 'FALSE';
   if (typeof cell.v === 'number') return numberText(cell.v, cell, style);
-  return String(cell.v);
+  const text = String(cell.v);
+  // A format such as `"INV-"@` puts words around a text.
+  const isFramed = String(cell.z).includes('@') && cell.w?.includes(text);
+  return isFramed ? (cell.w as string) : text;
 }
 
 function formulaLink(formula: string | undefined): string | undefined {

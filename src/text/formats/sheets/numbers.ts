@@ -1,4 +1,5 @@
-import { type CellObject, SSF } from '@e965/xlsx';
+import type { CellObject } from '@e965/xlsx';
+import { exact, formatted } from './number-format.js';
 
 export interface NumberStyle {
   /** Days count from 1904, as on old Macs. */
@@ -20,13 +21,21 @@ export function numberText(value: number, cell: Pick<CellObject, 'z' | 'w'>, sty
   if (format === 'General') {
     // In OpenDocument a format can come from the column, and then only the shown text tells of it.
     const isShortened = /^#*$|E[+-]\d|^-?[\d.,]{10,}$/.test(shown) && !/^0\d|[.,].*[.,]/.test(shown);
-    return style.isOpenDocument && !isShortened ? withSign(shown, value) : exact(value);
+    // For the first cell of a built-in currency or time format, SheetJS gives the shown text but not the format.
+    const hasUnnamedFormat = style.isOpenDocument || (cell.z === undefined && /[$:%(]/.test(shown));
+    return hasUnnamedFormat && !isShortened ? withSign(shown, value) : exact(value);
   }
   const codes = format.replace(LITERALS, '').toLowerCase();
   const date = isoDate(value, codes, shown, style);
   if (date) return date;
-  const text = style.isOpenDocument ? shown : formatted(value, format, style);
+  const text = style.isOpenDocument ? shown : formatted(value, format, style.date1904);
   if (/^#*$/.test(text)) return exact(value);
+  // In `3 under` or `33.9S` a word stands for the sign, and a minus would turn it round.
+  const hasOwnSign =
+    !style.isOpenDocument &&
+    withSign(text, value) !== text &&
+    text !== formatted(-value, format, style.date1904);
+  if (hasOwnSign) return `${text} [${exact(value)}]`;
   // A format can show thousands or millions, as a comma after its digits does.
   const isPlain = /\d/.test(text) && !/[dehmsy]/.test(codes);
   const hasFewerDigits = isPlain && Number(text.replace(/\D/g, '')) < Math.abs(value) / 100;
@@ -34,26 +43,10 @@ export function numberText(value: number, cell: Pick<CellObject, 'z' | 'w'>, sty
   return isScaled ? `${withSign(text, value)} [${exact(value)}]` : withSign(text, value);
 }
 
-/** Spreadsheets keep 15 digits. Further ones are noise, as in 4.4000000000000004. */
-export function exact(value: number): string {
-  return String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(15)));
-}
-
 function formatOf({ z, w }: Pick<CellObject, 'z' | 'w'>): string {
   if (typeof z === 'string') return /^(general|@|)$/i.test(z) ? 'General' : z;
   // SheetJS applies the built-in East Asian date formats without naming them.
   return /^\d+\/\d+\/\d+$/.test(w ?? '') ? 'm/d/yy' : 'General';
-}
-
-function formatted(value: number, format: string, { date1904 }: NumberStyle): string {
-  // 1.005 is stored as 1.00499…, which spreadsheets round up and SheetJS rounds down.
-  const isLongerThanShown = !Number.isInteger(value * 1024);
-  const nudged = isLongerThanShown ? value * (1 + 2 * Number.EPSILON) : value;
-  try {
-    return SSF.format(format, nudged, { date1904 }).trim().replace(/ +/g, ' ');
-  } catch {
-    return '';
-  }
 }
 
 /** Some formats mark a negative number only by its colour. */
