@@ -32,7 +32,7 @@ export function rowsIn(id: string, text: string, start: number, end: number): Ro
   return rows.filter((row) => row.end > start && row.start < end);
 }
 
-/** The first row that is nearly as full as the fullest, under the delimiter that splits the rows most evenly. */
+/** Under the delimiter that splits the rows most evenly. */
 function delimitedHeader(text: string): { header: Row | undefined; delimiter: string } {
   let best = { rows: [] as Row[], delimiter: ',', evenness: 0 };
   for (const delimiter of DELIMITERS) {
@@ -44,10 +44,21 @@ function delimitedHeader(text: string): { header: Row | undefined; delimiter: st
     const evenness = (usual > 1 ? evenRows : 0) + Math.min(usual, 99) / 100;
     if (evenness > best.evenness) best = { rows, delimiter, evenness };
   }
-  const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !== '').length;
-  const most = Math.max(...best.rows.map(filled));
-  const header = best.rows.find((row) => filled(row) > most / 2);
-  return { header, delimiter: best.delimiter };
+  return { header: likelyHeader(best.rows), delimiter: best.delimiter };
+}
+
+/** The first row that is nearly as full as the fullest, and is not one of the details that exports put above it. */
+function likelyHeader(rows: readonly Row[]): Row | undefined {
+  const filled = ({ cells }: Row): string[] => cells.filter((cell) => cell.trim() !== '');
+  const most = Math.max(...rows.map((row) => filled(row).length));
+  const fullest = rows.find((row) => filled(row).length === most) as Row;
+  const first = rows.find((row) => filled(row).length > most / 2);
+  if (!first || first === fullest) return first;
+  // A header that leaves a column unnamed has data right under it. Details such as `IBAN,DE00123` have not.
+  const between = rows.slice(rows.indexOf(first), rows.indexOf(fullest));
+  const isSetApart = between.some((row) => filled(row).length === 0);
+  const hasNumber = (row: Row): boolean => row.cells.some((cell) => /^\W*\d|\d{3}/.test(cell));
+  return !hasNumber(fullest) && (isSetApart || hasNumber(first)) ? fullest : first;
 }
 
 function parseRows(

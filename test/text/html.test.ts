@@ -25,6 +25,7 @@ const CASES = [
   ['<h2>A<a href=#a>¶</a></h2><a href=u><div>1</div><div>2</div></a>', '## A\n\n[1 2](u)'],
   ['<ol start=4><li>A<li>B</ol>', '4. A\n5. B'],
   ['<ol type=a><li>A<li value=4>B</ol>', '- (a) A\n- (d) B'],
+  ['<ol style="list-style-type: upper-roman"><li>A<li>B</ol>', '- (I) A\n- (II) B'],
   ['<div>1<div>2</div>3</div>4', '1\n\n2\n\n3\n\n4'],
   ['<pre class=language-c>a &lt; b<br>  c</pre>', '```c\na < b\n  c\n```'],
   ['<title>Plan</title><script src="a"/><p>A', '<!-- title: Plan -->\n\nA'],

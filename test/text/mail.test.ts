@@ -31,6 +31,17 @@ function storedRtf(rtf) {
   return Buffer.concat([header, Buffer.from(rtf)]);
 }
 
+test('an HTML body reads the same when a mailing list has added a plain footer', async () => {
+  const mail = eml(
+    'Plan',
+    '<p>Pay in <s>30</s> 14 days, 10<sup>6</sup></p><table><tr><th>Opens<th>Closes<tr><td><td>17:00</table>',
+  );
+  const withFooter = mail.replace(/(--part-\d+-)--/, '$1\nContent-Type: text/plain\n\nUnsubscribe\n$&');
+  const alone = await textOf('a.eml', mail);
+  expect(alone).toContain('10^6');
+  expect((await textOf('a.eml', withFooter)).trimEnd()).toBe(`${alone.trimEnd()}\n\nUnsubscribe`);
+});
+
 test('a mail has its subject as its title, and each attachment under a heading', async () => {
   const mail = eml('=?utf-8?B?Q2Fmw6k=?= *now*', '# no\nThanks\n--\n```', [
     ['a.html', 'text/html', '<h1>Sow</h1>'],

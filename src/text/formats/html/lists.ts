@@ -17,10 +17,12 @@ const ROMAN = Object.entries({
   i: 1,
 });
 const MAX_ROMAN = 3999;
+const STYLED_TYPE = /list-style(?:-type)?\s*:[^;]{0,100}?(lower|upper)-(alpha|latin|roman)/;
 
 /** Items keep the numbers that a reader sees, since the text may refer to them. */
 export function renderList(list: Element, context: Context, render: Render): string {
-  const { type = '1', start = '' } = list.attributes;
+  const { start = '' } = list.attributes;
+  const type = typeOf(list);
   const items = childElements(list).filter(({ name }) => name === 'li');
   const step = 'reversed' in list.attributes ? -1 : 1;
   const first = integerOr(start, step === 1 ? 1 : items.length);
@@ -49,6 +51,14 @@ export function renderList(list: Element, context: Context, render: Render): str
   if (context.isOneLine) return above + block(html, context);
   const isOrdered = isNumbered && !needsLabels;
   return above + (isOrdered ? `<ol start="${first}">${html}</ol>` : `<ul>${html}</ul>`);
+}
+
+/** As the `type` attribute spells it, though the list's own style wins. */
+function typeOf({ attributes }: Element): string {
+  const [, size, kind] = STYLED_TYPE.exec(attributes.style?.toLowerCase() ?? '') ?? [];
+  if (!kind) return attributes.type ?? '1';
+  const type = kind === 'roman' ? 'i' : 'a';
+  return size === 'upper' ? type.toUpperCase() : type;
 }
 
 function integerOr(text: string, fallback: number): number {

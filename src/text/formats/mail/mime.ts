@@ -11,9 +11,13 @@ interface Part {
   readonly childNodes: readonly Part[];
 }
 
+/** One stretch of the body, in each form that the mail has of it. */
+type BodyPart = Partial<Record<'plain' | 'html', ReadonlyArray<{ readonly value: string }>>>;
+
 export interface Message {
   readonly email: Email;
   readonly root: Part;
+  readonly bodyParts: readonly BodyPart[];
   /** A note for a message that ends too soon, or nothing. */
   readonly cutNote: string;
 }
@@ -41,18 +45,21 @@ export async function parseMime(bytes: Uint8Array): Promise<Message> {
       ? tooLarge(errorMessage(error).toLowerCase())
       : damaged('a mail');
   });
-  const { root } = parser as unknown as { root: Part };
+  const { root, textMap } = parser as unknown as { root: Part; textMap: Map<Part, BodyPart> };
+  const bodyParts = [...textMap.values()];
   const { value: type, params } = root.contentType.parsed;
-  if (!type.startsWith('multipart/')) return { email, root, cutNote: '' };
+  if (!type.startsWith('multipart/')) return { email, root, bodyParts, cutNote: '' };
   if (root.childNodes.length === 0) throw damaged('a mail');
-  return { email, root, cutNote: buffer.includes(`--${params.boundary}--`) ? '' : CUT_NOTE };
+  return { email, root, bodyParts, cutNote: buffer.includes(`--${params.boundary}--`) ? '' : CUT_NOTE };
 }
 
-export async function mailOf({ email, root, cutNote }: Message): Promise<Mail> {
+export async function mailOf({ email, root, bodyParts, cutNote }: Message): Promise<Mail> {
   const charsets = new Map(
     allParts(root).map((part) => [part.content, part.contentType.parsed.params.charset]),
   );
-  const body = await bodyOf(email.text, email.html);
+  // `email.text` won't do: beside a plain footer, it holds an HTML body with its tables and marks flattened.
+  const bodies = await Promise.all(bodyParts.map(({ plain, html }) => bodyOf(joined(plain), joined(html))));
+  const body = bodies.filter((text) => text !== '').join('\n\n');
   return {
     subject: email.subject ?? '',
     headers: [
@@ -73,6 +80,10 @@ export async function mailOf({ email, root, cutNote }: Message): Promise<Mail> {
       content: typeof content === 'string' ? Buffer.from(content) : new Uint8Array(content),
     })),
   };
+}
+
+function joined(texts: BodyPart['plain']): string | undefined {
+  return texts?.map(({ value }) => value).join('\n');
 }
 
 function allParts(part: Part): Part[] {
