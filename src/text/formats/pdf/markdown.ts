@@ -1,5 +1,7 @@
+import { toBorders } from './borders.js';
 import { type Box, boxAround, type Row, splitRuns, widthOf } from './geometry.js';
 import { joinLines } from './hyphens.js';
+import { repeatMergedCells } from './merged-cells.js';
 import { isMostlyRightToLeft } from './right-to-left.js';
 import { MARKER } from './rows.js';
 import { tableRowsAt } from './table-rows.js';
@@ -12,11 +14,12 @@ const MIN_WRAPPED_WIDTH = 10;
 /** One column of a page as headings, paragraphs and tables. `bodySize` is the document's usual font size. */
 export function toMarkdown(rows: readonly Row[], rules: readonly Box[], bodySize: number): string[] {
   const blocks: string[][] = [];
+  const borders = toBorders(rules);
   let textStart = 0;
   let index = 0;
   while (index < rows.length) {
-    const tableRows = tableRowsAt(rows, index, rules);
-    const table = toTable(tableRows, rules);
+    const tableRows = tableRowsAt(rows, index, rules, borders);
+    const table = toTable(repeatMergedCells(tableRows, borders), rules);
     if (table) {
       blocks.push(toParagraphs(rows.slice(textStart, index), bodySize), [table]);
       textStart = index + tableRows.length;

@@ -78,7 +78,7 @@ function nearestColumn(columns: Span[][], extra: Span): Span[] | undefined {
   return nearest;
 }
 
-function toRows(spans: readonly Span[]): Row[] {
+export function toRows(spans: readonly Span[]): Row[] {
   const downwards = spans.toSorted((a, b) => a.bottom - b.bottom);
   const text = downwards.filter(({ isNote }) => !isNote);
   const lines = splitRuns(text, (span, _, line) => {

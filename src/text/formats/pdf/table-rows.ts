@@ -1,3 +1,4 @@
+import { type Borders, cellAround } from './borders.js';
 import { type Box, middleOf, type Row, type Span, sharedWidth } from './geometry.js';
 import { follows } from './tables.js';
 
@@ -5,7 +6,12 @@ import { follows } from './tables.js';
 const MAX_ROW_GAP = 3.6;
 
 /** The rows from `start` that may be one table. It is empty if the row at `start` has no gap in it. */
-export function tableRowsAt(rows: readonly Row[], start: number, rules: readonly Box[]): Row[] {
+export function tableRowsAt(
+  rows: readonly Row[],
+  start: number,
+  rules: readonly Box[],
+  borders: Borders,
+): Row[] {
   let widest = rows[start] as Row;
   if (widest.spans.length < 2) return [];
   let end = start + 1;
@@ -14,9 +20,12 @@ export function tableRowsAt(rows: readonly Row[], start: number, rules: readonly
     const previous = rows[index - 1] as Row;
     const span = row.spans[0] as Span;
     const drop = (row.bottom - previous.bottom) / row.size;
-    if (drop > MAX_ROW_GAP || span.isNote || row.size > 1.15 * widest.size) break;
+    if (span.isNote || row.size > 1.15 * widest.size) break;
+    // Lines show that a row is part of the table, however few of its cells are filled.
+    const isRuled = isInSameGrid(row, widest, borders);
+    if (drop > MAX_ROW_GAP && !isRuled) break;
     if (startsAnother(row, previous, index === start + 1, rules)) break;
-    if (row.spans.length > 1) {
+    if (row.spans.length > 1 || isRuled) {
       if (row.spans.length >= widest.spans.length) widest = row;
       end = index + 1;
       continue;
@@ -29,6 +38,13 @@ export function tableRowsAt(rows: readonly Row[], start: number, rules: readonly
     if (end === index && (isWrapped || (!isInFirstColumn && drop < 2.2))) end = index + 1;
   }
   return rows.slice(start, end);
+}
+
+/** Whether a row is in a ruled cell, and a line between the columns of an earlier row runs down to it. */
+function isInSameGrid(row: Row, earlier: Row, borders: Borders): boolean {
+  const dividers = borders.upright.filter(({ left }) => left > earlier.left && left < earlier.right);
+  const isReached = dividers.some(({ top, bottom }) => top < middleOf(earlier) && bottom > middleOf(row));
+  return isReached && cellAround(row.spans[0] as Span, borders) !== undefined;
 }
 
 /** A row of another shape starts a table if borders begin or end at it, or if it splits the only row above. */
