@@ -6,6 +6,9 @@ const SEGMENT = { line: 0, curve: 1 };
 const MAX_RULE_WIDTH = 2.5;
 /** A longer path is a drawing, whatever its parts are. */
 const MAX_SEGMENTS = 2000;
+/** A cross is two moves and two lines. */
+const MAX_STROKE_SEGMENTS = 4;
+const SQUARE_SIDE = { min: 6, max: 20 };
 
 /** What is drawn on a page besides its text. */
 export interface Graphics {
@@ -16,13 +19,17 @@ export interface Graphics {
   readonly bars: Box[];
   /** Paths with curves or slopes. */
   readonly shapes: Box[];
+  /** Outlines of the size and shape of a box to tick. Their sides are among the rules. */
+  readonly squares: Box[];
+  /** The shapes that are only a sloping line or two, as crosses and ticks are. */
+  readonly strokes: Box[];
 }
 
 type Point = readonly [number, number];
 type Transform = (point: Point) => Point;
 
 export function readGraphics(page: number): Graphics {
-  const graphics: Graphics = { images: [], rules: [], bars: [], shapes: [] };
+  const graphics: Graphics = { images: [], rules: [], bars: [], shapes: [], squares: [], strokes: [] };
   const count = pdfium.FPDFPage_CountObjects(page);
   for (let index = 0; index < count; index++) {
     addObject(graphics, pdfium.FPDFPage_GetObject(page, index), (point) => point);
@@ -53,11 +60,13 @@ function addPath(graphics: Graphics, path: number, toPage: Transform): void {
   const figures =
     count > MAX_SEGMENTS ? undefined : readSquareFigures(path, count, transformOf(path, toPage));
   if (!figures) graphics.shapes.push(boundsOf(path, toPage));
+  if (!figures && !isFilled && count <= MAX_STROKE_SEGMENTS) graphics.strokes.push(boundsOf(path, toPage));
   for (const sides of figures ?? []) {
     const box = boxAround(sides);
     if (isThin(box)) graphics.rules.push(box);
     else if (isFilled) graphics.bars.push(box);
     if (!isThin(box) && isStroked) for (const side of sides) graphics.rules.push(side);
+    if (!isFilled && sides.length >= 4 && isSmallSquare(box)) graphics.squares.push(box);
   }
 }
 
@@ -84,6 +93,11 @@ function readSquareFigures(path: number, count: number, toPage: Transform): Box[
 
 function isThin(box: Box): boolean {
   return Math.min(widthOf(box), heightOf(box)) <= MAX_RULE_WIDTH;
+}
+
+function isSmallSquare(box: Box): boolean {
+  const side = widthOf(box);
+  return side >= SQUARE_SIDE.min && side <= SQUARE_SIDE.max && Math.abs(heightOf(box) - side) < 1;
 }
 
 function transformOf(object: number, toPage: Transform): Transform {

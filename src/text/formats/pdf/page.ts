@@ -8,6 +8,7 @@ import { findPictures, isStampedScan } from './pictures.js';
 import { toColumns } from './rows.js';
 import { toSpans } from './spans.js';
 import { UNKNOWN } from './symbols.js';
+import { findTickBoxes } from './tick-boxes.js';
 import { levelColumns } from './vertical.js';
 
 const INSERT_SIZE = 10;
@@ -46,6 +47,8 @@ export function readPage(pdf: Pdf, page: number, number: number): PageLayout {
   for (const box of isScanned ? [] : findPictures(glyphs, graphics, pageBox)) {
     inserts.push({ box, text: `[Picture or chart: ${seeImage(number)}]`, isNote: true });
   }
+  const taken = inserts.map(({ box }) => box);
+  inserts.push(...findTickBoxes(glyphs, graphics, taken));
   const hasUnknown = known.length < glyphs.length;
   const notes = hasUnknown
     ? [`[${UNKNOWN} is a character that the PDF doesn't identify: ${seeImage(number)}]`]
