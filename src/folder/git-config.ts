@@ -48,7 +48,7 @@ export function readGitConfig(path: string, context: ConfigContext, including: s
 }
 
 export function isTrue(value: string): boolean {
-  return !/^(false|no|off|[+-]?0+|)$/i.test(value);
+  return !/^(false|no|off|[+-]?(0x)?0+|)$/i.test(value);
 }
 
 /** `~/notes`, or `~name/notes` with the user's own name. */

@@ -17,14 +17,18 @@ test('a copy of a secret is a secret', () => {
     secrets.old.yml|old-credentials.json|credentials - Kopie.json|credentials (another copy).json
     credentials (Ann's conflicted copy 2025-01-31).json|secrets.sync-conflict-20250131-101500-ABC1234.yaml
     .secrets.yaml.swp|#secrets.yaml#|.npmrc copy| - Copy.npmrc|.ssh.bak|Copy of .env.local|backup.pem|1.key
-    terraform.tfstate.1738318500.backup|secrets.yaml.bak_before_move|server.pem.gz|_netrc.old`;
+    terraform.tfstate.1738318500.backup|secrets.yaml.bak_before_move|server.pem.gz|_netrc.old
+    credentials.json.txt|secrets.yaml.old.txt|credentials2.json|credentials [1].json|credentials（1）.json
+    secrets-v2.yaml|secrets_final.yaml|secrets_REMOTE_1234.yaml|secrets-DESKTOP-AB12CD.yaml|secrets.yaml.r123
+    secrets_conflict-20250101-120000.yaml|secrets.yaml.dpkg-dist|server.key.expired|secrets 拷貝.yaml|a.p12.bak`;
   expect(copies.split(/\||\n */).filter((name) => !isSecretName(name))).toEqual([]);
 });
 
 test('a document about secrets is not one', () => {
   const ordinary = `secrets.md|credentials (1).pdf|Copy of secrets.docx|secret-santa.json|trade secrets.yaml
     credentials-schema.json|server.pem.md|api.key.backup.md|id_rsa.pub|id_rsa.pub.bak|id_rsa (1).pub|key.old
-    keynote copy.txt|environment.bak|monkey.1|docker (1)|old-docker|ssh.1|package (1).json|copy.json`;
+    keynote copy.txt|environment.bak|monkey.1|docker (1)|old-docker|ssh.1|package (1).json|copy.json
+    secrets.txt|keys.txt|docker.txt|id_rsa.pub.txt|environment-v2.yaml|key2.md`;
   expect(ordinary.split(/\||\n */).filter(isSecretName)).toEqual([]);
 });
 
