@@ -100,12 +100,14 @@ export class Confirmation {
     const hit =
       newest === proposed.id ? own : text && describeHit(section, text, this.#query, this.#snippetLength);
     if (!text || !hit) return undefined;
-    const body = searchable(section.id, text.text.slice(section.location.bodyStart, section.location.end));
+    const { start, bodyStart, end } = section.location;
+    const body = searchable(section.id, text.text.slice(bodyStart, end));
+    const above = [section.id, ...hit.trail, text.text.slice(start, bodyStart)].join(' ');
     return {
       hit: { ...hit, copies: others, nearCopies: [] },
       passage: passageOf(section.id, body),
       coverage: section.coverage,
-      shareFound: () => shareFound([section.id, ...hit.trail, body].join(' '), this.#query, section.hasGrams),
+      shareFound: () => shareFound(`${above} ${body}`, this.#query, section.hasGrams),
     };
   }
 

@@ -1,7 +1,7 @@
 import { escapeRegExp } from '../support/escapes.js';
 import { analyseToken, partTerm, STARTS_UNSPACED, TOKEN } from './analyse.js';
 import { areRelated, gramsOf, wordsIn } from './grams.js';
-import type { Query } from './query.js';
+import type { Query, QueryWord } from './query.js';
 
 /** A place in a text that answers to the query. */
 export interface Match {
@@ -58,7 +58,12 @@ export function shareFound(text: string, query: Query, byGrams: boolean): number
   // A hit is known to hold every quoted phrase.
   for (const term of query.required.flat()) found.add(term);
   const own = query.words.slice(0, query.ownWords);
-  return own.filter(({ words }) => words.some((term) => found.has(term))).length / own.length;
+  const isFound = ({ typed, words }: QueryWord): boolean => {
+    // The extras of Chinese are single characters, which say too little. Elsewhere they are other spellings.
+    const spellings = STARTS_UNSPACED.test(typed) ? [] : analyseToken(typed).extras;
+    return [...words, ...spellings].some((term) => found.has(term));
+  };
+  return own.filter(isFound).length / own.length;
 }
 
 function phraseMatches(text: string, phrases: readonly string[]): Match[] {

@@ -1,7 +1,7 @@
 import { foldLoosely } from '../support/unicode.js';
 import { analyseToken, partTerm, STARTS_UNSPACED, TOKEN } from './analyse.js';
 import { gramsOf, wordsIn } from './grams.js';
-import { INVISIBLE } from './markup.js';
+import { INVISIBLE, withoutWebTargets, withWebTargetsLast } from './markup.js';
 
 /** One telling word or identifier of a query. */
 export interface QueryWord {
@@ -51,7 +51,7 @@ const STOP_WORDS = new Set(
 export function parseQuery(typed: string, also = ''): Query {
   const text = typed.replace(INVISIBLE, '');
   const phrases = [...text.matchAll(/["“”„]([^"“”„]*)["“”]/g)]
-    .map((match) => match[1] ?? '')
+    .map((match) => withoutWebTargets(match[1] ?? ''))
     .filter((phrase) => wordsOf(phrase).length > 0);
   const required = phrases.map(wordsOf);
   const all = text.match(TOKEN) ?? [];
@@ -109,7 +109,7 @@ function weightsOf(tokens: readonly string[]): Map<string, number> {
 /** The index holds stems, so whether a phrase is there word for word is decided on the text. */
 export function holdsPhrases(text: string, phrases: readonly string[]): boolean {
   if (phrases.length === 0) return true;
-  const plain = plainWords(text);
+  const plain = plainWords(withWebTargetsLast(text));
   return phrases.every((phrase) => plain.includes(plainWords(phrase)));
 }
 

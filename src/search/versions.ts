@@ -1,9 +1,14 @@
 import { fileName } from '../support/paths.js';
 import { foldLoosely } from '../support/unicode.js';
 
+/** After such a word, a number tells which one it is, even if it looks like a year or a version. */
+const NUMBERED_THING =
+  /(?<![a-z])(?:inv|invoice|order|receipt|bill|ticket|case|room|no|nr)(?=[-_ .#]*\d)[-_ .#\d]+/g;
 /** A date, a version number, or a word that people add to the name of another copy. */
 const VERSION_MARK =
   /(?<![a-z\d])(?:(?:19|20)\d\d(?:[-_.]?\d\d){0,2}|(?:v|ver|version|rev)[-_ ]?\d+(?:[._]\d+)*|\d+(?:\.(?:\d+|x))+|\(\d+\)|final|latest|current|stable|new|old|draft|copy|backup|archived?)(?![a-z\d])/g;
+const UNDIVIDED_DATE = /^(\d{4})(\d\d)(\d\d)?$/;
+const DAY_FIRST_DATE = /^(\d\d?)\.(\d\d?)\.((?:19|20)\d\d)$/;
 const SAYS_NEWEST = /^(final|latest|current|stable|new)$/;
 const SAYS_OLDER = /^(old|draft|backup|archived?)$/;
 
@@ -29,10 +34,14 @@ export function passageOf(id: string, text: string): Passage {
 
 /** A path without its version marks. The versions of one document share it. */
 export function familyOf(id: string): string {
-  return id
-    .toLowerCase()
+  return withNumbersBound(id)
     .replace(VERSION_MARK, '')
     .replace(/[-_ /]+/g, '');
+}
+
+/** In lower case, and with `INV-2001` as one word, in which no version mark is found. */
+function withNumbersBound(id: string): string {
+  return id.toLowerCase().replace(NUMBERED_THING, (found) => found.replace(/[-_ .#]+(?=\d)/g, 'x'));
 }
 
 /** Invoices or error pages from one template differ in little but their numbers, and are no copies of each other. */
@@ -55,19 +64,27 @@ export function newestFirst(modifiedAt: (id: string) => number): (one: string, o
   };
 }
 
+/** Dates and versions decide before words do, since last year's `final` is older than this year's plain name. */
 function compareVersions(one: string, other: string): number {
-  const marksOf = (id: string): string[] => id.toLowerCase().match(VERSION_MARK) ?? [];
+  const marksOf = (id: string): string[] => withNumbersBound(id).match(VERSION_MARK) ?? [];
   const marks = marksOf(one);
   const otherMarks = marksOf(other);
   const standing = (some: string[]): number =>
     Number(some.some((mark) => SAYS_NEWEST.test(mark))) - Number(some.some((mark) => SAYS_OLDER.test(mark)));
-  if (standing(marks) !== standing(otherMarks)) return standing(marks) - standing(otherMarks);
-  const numbersOf = (some: string[]): number[] => (some.join().match(/\d+/g) ?? []).map(Number);
-  const [numbers, otherNumbers] = [numbersOf(marks), numbersOf(otherMarks)];
+  const byNumbers = compareNumbers(marks.flatMap(numbersIn), otherMarks.flatMap(numbersIn));
+  return byNumbers || standing(marks) - standing(otherMarks);
+}
+
+/** The weightiest first, so a date gives its year, month and day however it is written. */
+function numbersIn(mark: string): number[] {
+  const written = mark.replace(UNDIVIDED_DATE, '$1-$2-$3').replace(DAY_FIRST_DATE, '$3-$2-$1');
+  return (written.match(/\d+/g) ?? []).map(Number);
+}
+
+function compareNumbers(numbers: readonly number[], others: readonly number[]): number {
   // A path with no number may be the first version or the current one.
-  if (numbers.length === 0 || otherNumbers.length === 0) return 0;
-  const differing = numbers.findIndex((number, index) => number !== otherNumbers[index]);
-  return differing < 0
-    ? numbers.length - otherNumbers.length
-    : (numbers[differing] as number) - (otherNumbers[differing] ?? 0);
+  if (numbers.length === 0 || others.length === 0) return 0;
+  const differing = numbers.findIndex((number, index) => number !== others[index]);
+  if (differing < 0) return numbers.length - others.length;
+  return (numbers[differing] as number) - (others[differing] ?? 0);
 }

@@ -26,6 +26,8 @@ const PLAIN_LETTERS: Record<string, string> = {
   ک: 'ك',
 };
 const OTHER_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g');
+/** Arabic and Persian have a set each, and each starts at a multiple of 16. */
+const ARABIC_DIGIT = /[\u0660-\u0669\u06f0-\u06f9]/g;
 /** Latin, Greek and Cyrillic accents, Hebrew points, and Arabic vowels, hamza and elongation. */
 const MARKS = /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0655\u0670\u0640]/g;
 
@@ -37,6 +39,7 @@ export function foldLoosely(text: string): string {
     .toLowerCase()
     .replace(MARKS, '')
     .replace(OTHER_LETTER, (letter) => PLAIN_LETTERS[letter] ?? letter)
+    .replace(ARABIC_DIGIT, (digit) => String(digit.charCodeAt(0) % 16))
     .normalize('NFC');
 }
 

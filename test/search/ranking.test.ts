@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { familyOf, newestFirst } from '../../src/search/versions.js';
 import { makeFolder, numbered } from '../support/folders.js';
 import { run, serve, serveFiles } from '../support/serve.js';
 
@@ -108,4 +109,58 @@ test('one incidental word in a title does not beat a passage that answers', asyn
     'care.md': '# Care\n\nYou should water the marigold seedlings twice a week.',
   });
   expect((await session.search('water marigold seedlings')).ids).toEqual(['care.md', 'garden.md']);
+});
+
+test.each([
+  ['fees-2025-06-18.md', 'fees-20230101.md'],
+  ['fees-15.01.2025.md', 'fees-31.12.2024.md'],
+  ['fees-202501.md', 'fees-20241231.md'],
+  ['2025/fees.md', '2023/fees-final.md'],
+  ['fees-v2.md', 'fees-v1-final.md'],
+  ['fees-v2-final.md', 'fees-v2.md'],
+  ['invoice-17-v2.md', 'invoice-17-v1.md'],
+])('%s is newer than %s, whatever their dates on disk', (newer, older) => {
+  const byAge = newestFirst((id) => (id === older ? 2 : 1));
+  expect([older, newer].sort(byAge)).toEqual([newer, older]);
+});
+
+test.each([
+  ['INV-2001.md', 'INV-2002.md'],
+  ['invoice_2025-01.md', 'invoice_2025-02.md'],
+  ['room-1.01.md', 'room-2.05.md'],
+])('%s is no version of %s', (one, other) => {
+  expect(familyOf(one)).not.toBe(familyOf(other));
+});
+
+test('of very many copies, the newest is shown', async () => {
+  const session = await indexed(
+    numbered(
+      120,
+      (n) => `v${n + 1}/x.md`,
+      () => 'lemur',
+    ),
+  );
+  expect((await session.search('lemur')).ids).toEqual(['v120/x.md']);
+});
+
+test('a phrase is found across a link, and in Chinese across a line wrap or emphasis', async () => {
+  const session = await indexed({
+    'a.md': 'See the [release notes](https://example.com/whats_(new)) for details.',
+    'b.md': '请**务必**备份文件。我们编写数据\n库程序。',
+  });
+  for (const [query, id] of [
+    ['"release notes for details"', 'a.md'],
+    ['"example.com/whats"', 'a.md'],
+    ['"务必备份"', 'b.md'],
+    ['"数据库"', 'b.md'],
+  ])
+    expect((await session.search(query)).ids, query).toEqual([id]);
+});
+
+test('a hit that holds the word in front matter or in another spelling is not called weak', async () => {
+  const session = await indexed({ 'a.md': '---\nowner: wombat\n---\n# Plan\n\nSchroeder pays ١٢٣٤٥.' });
+  for (const query of ['wombat', 'Schröder', '12345']) {
+    const { ids, text } = await session.search(query);
+    expect([ids, text.includes('lacks')], query).toEqual([['a.md'], false]);
+  }
 });

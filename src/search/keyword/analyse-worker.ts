@@ -5,7 +5,7 @@ import { earlierText, fingerprintOf } from '../../text/fingerprint.js';
 import { tagsOf } from '../../text/tags.js';
 import { termsOf } from '../analyse.js';
 import { gramsOfText, isEnglish } from '../grams.js';
-import { searchable } from '../markup.js';
+import { searchable, withWebTargetsLast } from '../markup.js';
 import type { AnalysisJob, PackedSections, Prepared, Stored } from './messages.js';
 import { packLocation, SEAM_LENGTH } from './section-location.js';
 import { type Section, splitDocument } from './sections.js';
@@ -79,11 +79,10 @@ function analyse(id: string, text: string, sections: readonly Section[]): Packed
     const content = text.slice(start, end).trim().replaceAll('\r', '') || `\0${id}\0${start}`;
     return {
       location: [Number.parseInt(hash('sha1', content).slice(0, 12), 16), packLocation(location)],
-      body: termsOf(body),
+      body: termsOf(withWebTargetsLast(body)),
       head: termsOf(head),
       grams: gramsOfText(`${head}\n${body}`, isInEnglish).join(' ') || null,
-      // The terms on both sides of a cut, so that a phrase across it is found.
-      seam: isCut ? termsOf(searchable(id, text.slice(end - SEAM_LENGTH, end + SEAM_LENGTH))) : null,
+      seam: isCut ? seamAt(id, text, end) : null,
     };
   });
   return {
@@ -93,4 +92,10 @@ function analyse(id: string, text: string, sections: readonly Section[]): Packed
     grams: JSON.stringify(analysed.map(({ grams }) => grams)),
     seams: JSON.stringify(analysed.map(({ seam }) => seam)),
   };
+}
+
+/** The terms on both sides of a cut, so that a phrase across it is found. */
+function seamAt(id: string, text: string, cut: number): string {
+  const around = searchable(id, text.slice(cut - SEAM_LENGTH, cut + SEAM_LENGTH));
+  return termsOf(withWebTargetsLast(around));
 }

@@ -5,6 +5,8 @@ import { unpackLocation } from './section-location.js';
 import { HAS_TAG } from './term-scores.js';
 
 const MAX_COPIES = 20;
+/** Puts v100 after v99, so that the newest is among those kept. */
+const BY_PATH = new Intl.Collator('en', { numeric: true });
 
 /** Finds the same section in the other documents that a search covers. */
 export function copyFinder(
@@ -26,7 +28,8 @@ export function copyFinder(
     const byId = new Map(
       holders.filter(([id]) => allowed?.has(id) ?? true).map((holder) => [holder[0], holder]),
     );
-    return [...byId.values()].slice(-MAX_COPIES).map(([id, version, fingerprint, location]) => ({
+    const kept = [...byId.values()].sort(([one], [other]) => BY_PATH.compare(one, other)).slice(-MAX_COPIES);
+    return kept.map(([id, version, fingerprint, location]) => ({
       id,
       version,
       fingerprint,
