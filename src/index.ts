@@ -4,6 +4,7 @@ import { type Connection, serveConnection } from './mcp/connection.js';
 import { Service } from './mcp/service.js';
 import { DocsError } from './support/errors.js';
 import { log } from './support/log.js';
+import { checkOptionTypes } from './support/option-types.js';
 import type { DocsServerOptions } from './support/options.js';
 
 export type { DocsServerOptions };
@@ -24,6 +25,7 @@ export interface DocsServer {
 
 /** Serves folders from inside another program. Rejects when a folder or an option is unusable. */
 export async function createDocsServer(options: DocsServerOptions): Promise<DocsServer> {
+  checkOptionTypes(options);
   const service = new Service(await resolveSettings(options), () => import('./parts.js'));
   // The program is not ours to end, so each request gets this error instead.
   service.on('overflow', (error) => log(error.message));

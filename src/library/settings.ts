@@ -109,12 +109,7 @@ function findOcrData(given: string | undefined): OcrData {
   );
 }
 
-/** The command line checks these as it parses, but a program's options come here as they are. */
 function checkOptions(options: DocsServerOptions): void {
-  for (const name of ['folders', 'include', 'exclude', 'encoding'] as const) {
-    if (Array.isArray(options[name] ?? [])) continue;
-    throw new DocsError('usage', `The option ${name} must be an array of strings. Put it in brackets.`);
-  }
   if (!options.folders?.length)
     throw new DocsError('usage', 'The option folders is empty. Give a folder to serve.');
   if (options.model !== undefined && !options.semantic)

@@ -34,6 +34,9 @@ test.each([
   [{ folders: NOTES }, /must be an array/],
   [{ folders: ['nowhere'] }, /does not exist/],
   [{ folders: [NOTES], maxChars: 5 }, /maxChars.*from 300/],
+  [{ folders: [NOTES], maxChars: null }, /maxChars must be a number/],
+  [{ folders: [NOTES], exclude: [''] }, /exclude must be an array of strings, none of them empty/],
+  [{ folders: [NOTES], hidden: 'false' }, /hidden must be true or false/],
   [{ folders: [NOTES], encoding: ['klingon'] }, /klingon/],
 ])('%j is refused', async (options, message) => {
   await expect(createDocsServer(options)).rejects.toThrow(message);
