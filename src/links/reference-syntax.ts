@@ -11,7 +11,7 @@ export interface Reading {
 const MAX_HASHES = 4;
 const WIKILINK = /^@?!?\[\[(.+)\]\]$/s;
 /** The start of a search hit, `id:10-20 Heading`, or of a grep line, `id:10: text`. */
-const PASTED_HIT = /^(.+?):(\d+)(?:-(\d+))?(?:$|[:\s])/s;
+const PASTED_HIT = /^(.+?):(\d+)(?:(?:[-–]|\.\.)(\d+))?(?:$|[:\s])/s;
 
 /** Likeliest first: a name can itself hold `#`, `:` or brackets. */
 export function readingsOf(reference: string): Reading[] {
@@ -30,7 +30,7 @@ export function readingsOf(reference: string): Reading[] {
 
 /** The part that follows a `#`: a page, lines as GitHub writes them, a block, or a heading under its parents. */
 export function partFor(fragment: string, isWikilink: boolean): Part {
-  const [, page] = /^page=([1-9]\d*)/.exec(fragment) ?? [];
+  const [, page] = /^page=([1-9]\d*)(?:$|&)/.exec(fragment) ?? [];
   if (page !== undefined) return { page: Number(page) };
   const [, first, last = first] = /^L([1-9]\d*)(?:-L?(\d+))?$/.exec(fragment) ?? [];
   // Obsidian has no links to lines, so there `L2` is a heading.

@@ -91,6 +91,8 @@ function findSection(section: string, text: string, outline: Outline, takesFirst
       `${others.length + 1} sections match ${quote(section)}. Call read_document with the start_line and end_line of one:\n${choices}`,
     );
   }
+  if (section.startsWith('page='))
+    throw badRequest('A reference names one page, as in #page=3. Name each page by itself, or leave it out.');
   if (headings.length === 0)
     throw badRequest('The document has no headings. Call read_document without a section.');
   throw badRequest(

@@ -12,6 +12,12 @@ const SIGNATURES = new Map([
   ['image/webp', /^RIFF.{4}WEBP/s],
 ]);
 
+const END_MARKS: Record<string, string> = {
+  'image/png': 'IEND',
+  'image/jpeg': '\xff\xd9',
+  'image/gif': '\0;',
+};
+
 export function isViewableImage(id: string): boolean {
   return SIGNATURES.has(fileTypeOf(id).mimeType ?? '');
 }
@@ -20,7 +26,9 @@ export function isViewableImage(id: string): boolean {
 export function imageTypeOf(id: string, bytes: Buffer): string {
   const start = bytes.toString('latin1', 0, 12);
   for (const [mimeType, signature] of SIGNATURES) {
-    if (signature.test(start)) return mimeType;
+    if (!signature.test(start)) continue;
+    if (isComplete(mimeType, bytes)) return mimeType;
+    throw new DocsError('damaged', `${quote(id)} is a picture that is cut short. Copy or save it again.`);
   }
   refuseLfsPointer(id, bytes);
   const what =
@@ -28,6 +36,12 @@ export function imageTypeOf(id: string, bytes: Buffer): string {
       ? 'is an empty file, not a picture'
       : 'does not hold a PNG, JPEG, GIF or WebP picture, despite its name';
   throw new DocsError('damaged', `${quote(id)} ${what}. Save the picture again.`);
+}
+
+/** WebP states its length. The others have an end mark, after which some cameras and editors add data of their own. */
+function isComplete(mimeType: string, bytes: Buffer): boolean {
+  if (mimeType === 'image/webp') return bytes.length >= bytes.readUInt32LE(4) + 8;
+  return bytes.lastIndexOf(END_MARKS[mimeType] ?? '', undefined, 'latin1') > 0;
 }
 
 /** The tightest of the model APIs' limits: 5 MiB as base64, and 8,000 pixels a side. */

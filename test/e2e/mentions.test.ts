@@ -42,6 +42,51 @@ describe.each(WAYS)('over $transport, $era era', (way) => {
   });
 });
 
+test.each([
+  ['grep_documents', { pattern: 'marigold' }],
+  ['search_documents', { query: 'marigold' }],
+])('%s sends progress while it waits for a conversion', async (name, input) => {
+  const { client } = await serveFiles(
+    { 'a.pdf': pdf(['marigold']) },
+    { search: true, launch: withStuckConversions() },
+  );
+  const cancel = new AbortController();
+  const options = { onprogress: () => cancel.abort('progress'), signal: cancel.signal };
+  await expect(client.callTool({ name, arguments: input }, undefined, options)).rejects.toThrow('progress');
+});
+
+test('a mention attaches what was meant, or says what it did not', async () => {
+  const session = await serveFiles({
+    ...Object.fromEntries(['a.md', 'b.md', 'API.md', 'my.md', 'my notes.md'].map((id) => [id, 'text'])),
+    'plan.md': '## Next\n## Next steps\n## API\n## API概要\nend\n',
+    'r.pdf': pdf(['one', 'two']),
+  });
+  const both = ['"a.md":', '"b.md":'];
+  for (const [message, attached, report = /^$/] of [
+    ['@my\\ notes.md', ['"my notes.md":']],
+    ['@API设计.md', ['"API.md":'], /"API设计.md" names no document/],
+    ['@my 2025.pdf', ['"my.md":'], /"my 2025.pdf" names no document/],
+    ['@my and then x.pdf', ['"my.md":']],
+    [
+      '@plan.md#Next steps, @plan.md#Next stepson',
+      ['"plan.md": lines 2-2 of 5', '"plan.md": lines 1-1 of 5'],
+    ],
+    ['@"plan.md#Next" steps', ['"plan.md": lines 1-1 of 5']],
+    ['@plan.md#API概要', ['"plan.md": lines 4-5 of 5']],
+    ['@plan.md:2–4 @plan.md:3..5.', ['"plan.md": lines 2-4 of 5', '"plan.md": lines 3-5 of 5']],
+    ['@r.pdf#page=1-2', [], /names one page/],
+    ['@r.pdf#page=1,2', [], /names one page/],
+    ['[[a]][[b]]', both],
+    ['@a.md and _@b.md_, not x_@my.md', both],
+    ['@a.md and @"b.md', both],
+    ['@a.md 와＠b.md', both],
+  ]) {
+    const [text] = await session.mention(message);
+    expect(text.match(/(?<=^Document ).*/gm) ?? [], message).toEqual(attached);
+    expect(text.split('Not attached:')[1] ?? '', message).toMatch(report);
+  }
+});
+
 test('a message that was cut or withheld tells the model to read the documents itself', async () => {
   const session = await serve([NOTES]);
   expect((await session.client.listPrompts()).prompts[0].arguments).toHaveLength(1);
@@ -102,6 +147,8 @@ test('the text of a PDF or Office file follows its bytes, or a note says why not
   };
   const { client } = await serveFiles(files);
   for (const [id, bytes] of Object.entries(files)) {
+    // The bytes wait only a few seconds for a conversion, which on a busy machine is not enough.
+    await client.callTool({ name: 'read_document', arguments: { doc_id: id } });
     const { contents } = await client.readResource({ uri: `docs://documents/${id}` });
     expect(contents[0].blob === bytes.toString('base64')).toBe(true);
     expect(contents.slice(1)).toMatchObject([

@@ -77,7 +77,9 @@ test('a picture that a model would refuse is refused here, with the limit', asyn
   const session = await serveFiles({
     'heavy.png': Buffer.concat([leaf, Buffer.alloc(4 << 20)]),
     'wide.png': wide,
+    'cut.png': leaf.subarray(0, 40),
   });
+  expect((await session.tool('read_document', { doc_id: 'cut.png' })).text).toMatch(/cut short/);
   expect((await session.tool('read_document', { doc_id: 'heavy.png' })).text).toMatch(
     /4 MiB, over the limit of 5 MiB as base64/,
   );

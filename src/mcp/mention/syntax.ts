@@ -1,12 +1,14 @@
-// An `@` after a word is an e-mail address. Chinese and Japanese put no space before a mention.
-const START = String.raw`(?<![\p{L}\p{N}_+\-](?<![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]))@`;
+// An `@` after a word is an e-mail address. Chinese, Japanese and Korean may put no space before a mention,
+// and an underscore that starts a word is Markdown's italics.
+const START = String.raw`(?<![\p{L}\p{N}+\-](?<![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])|[\p{L}\p{N}]_+)[@＠]`;
 const MENTION = new RegExp(
-  String.raw`(?:${START}|(?<![\w\]]))!?(\[\[[^\[\]\n]{1,1000}\]\])|${START}(?:"((?:[^"\\\n]|\\.){1,1000})"|“([^”\n]{1,1000})”|((?=\.?[^\s".,;:!?)\]}])[^\s"]{1,1000}|\.{1,2}/[^\s"]{1,1000}))`,
+  String.raw`(?:${START}|(?<![\w\]])|(?<=\]\]))!?(\[\[[^\[\]\n]{1,1000}\]\])|${START}(?:"((?:[^"\\\n]|\\.){1,1000})"|“([^”\n]{1,1000})”|"?((?=\.?[^\s".,;:!?)\]}])[^\s"]{1,1000}|\.{1,2}/[^\s"]{1,1000}))`,
   'gu',
 );
 const UNFINISHED = new RegExp(String.raw`${START}(?:"([^"\n]{0,1000})|([^\s"]{0,1000}))$`, 'u');
-/** Where the sentence around an unquoted mention may take over. */
-const POSSIBLE_END = /[,;:!?)\]}>'’”`*。，、；：！？）」]|\.(?![\p{L}\p{N}])|(?<=\w)[^\x00-\u024f]/gu;
+/** Where the sentence around an unquoted mention may take over, unless that is inside a range such as `2..5`. */
+const POSSIBLE_END =
+  /(?!(?<=\d)(?:[,–]|\.\.)\d)(?:[,;:!?)\]}>'’”`*。，、；：！？）」]|\.(?![\p{L}\p{N}])|_(?![\p{L}\p{N}_])|(?<=\w)[^\x00-\u024f])/gu;
 const MAX_READINGS = 8;
 /** The words after an unquoted mention, as far as they could be the rest of its name. */
 const NEXT_WORDS = /^(?: [^\s@"]+){1,12}/;
@@ -40,7 +42,7 @@ export function nextMention(message: string, from: number): Mention | undefined 
   const readings = [...shorter, bare, ...longer].toReversed();
   return {
     readings: (withPart ? [withPart, ...readings] : readings) as [string, ...string[]],
-    endFor: (reading) => match.index + 1 + reading.length,
+    endFor: (reading) => match.index + whole.length - bare.length + reading.length,
   };
 }
 
@@ -48,7 +50,11 @@ export function nextMention(message: string, from: number): Mention | undefined 
 function withNextWords(firstWord: string, rest: string): string[] {
   const [words = ''] = NEXT_WORDS.exec(rest.slice(0, 300)) ?? [];
   const extensions = [...words.matchAll(EXTENSION)].slice(0, MAX_READINGS);
-  return extensions.map((extension) => firstWord + words.slice(0, extension.index + extension[0].length));
+  const names = extensions.map(
+    (extension) => firstWord + words.slice(0, extension.index + extension[0].length),
+  );
+  // A terminal writes a dropped file's spaces with a backslash.
+  return names.map((name) => name.replaceAll('\\ ', ' '));
 }
 
 function unescapeName(quoted: string): string {

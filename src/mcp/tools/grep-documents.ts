@@ -7,6 +7,7 @@ import { badRequest } from '../../support/errors.js';
 import { clip, formatNumber, printable, printableLine, quote } from '../../support/format.js';
 import type { RequestContext } from '../context.js';
 import { decodeCursor, encodeCursor } from '../cursor.js';
+import { withProgress } from '../progress.js';
 import {
   cursorArgument,
   fitsResult,
@@ -85,7 +86,7 @@ async function grepDocuments(input: z.infer<typeof INPUT>, context: RequestConte
       length += entry.text.length + 1;
     }
   };
-  const totals = await grep.run(documents, {
+  const searching = grep.run(documents, {
     pattern: { pattern, regex: flags.includes('r'), caseSensitive: flags.includes('c') },
     after: { id: afterId, line: afterLine },
     lineLength: Math.min(MAX_LINE_LENGTH, Math.floor(budget / 4)),
@@ -94,6 +95,7 @@ async function grepDocuments(input: z.infer<typeof INPUT>, context: RequestConte
     conversionWaitMs: CONVERSION_WAIT_MS,
     cancel,
   });
+  const totals = await withProgress(context, 'Searching the documents', searching);
 
   const tagAdvice = documents.length === 0 ? await (await links()).adviceForTag(tag) : '';
   const notes = [caveat, tagAdvice, ...totals.gaps].filter(Boolean).map((note) => `[${note}]`);

@@ -10,6 +10,7 @@ import {
 } from '../../search/wording.js';
 import { clip, printable } from '../../support/format.js';
 import type { RequestContext } from '../context.js';
+import { withProgress } from '../progress.js';
 import { listBudget, type ToolDefinition, textBlock } from './tool.js';
 
 const INPUT = z.strictObject({
@@ -41,10 +42,11 @@ const MEANS = { grep: 'grep_documents', also: '`also`' };
 
 async function searchDocuments(
   input: z.infer<typeof INPUT>,
-  { search, links, settings }: RequestContext,
+  context: RequestContext,
 ): Promise<ContentBlock[]> {
+  const { search, links, settings } = context;
   const request = { ...input, limit: input.limit ?? DEFAULT_LIMIT };
-  const result = await (search as Search).run(request);
+  const result = await withProgress(context, 'Searching the documents', (search as Search).run(request));
   const missing = clip(caveatOf(result, MEANS), Math.floor(listBudget(settings) / 3));
   const caveat = missing === '' ? '' : `[${missing}]\n\n`;
   if (result.hits.length === 0) {
