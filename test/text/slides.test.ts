@@ -77,3 +77,31 @@ test('a ppt says what it lacks', async () => {
 test.each(['talk.pptx', 'talk.odp'])('damage to %s gives text or an error', (name) =>
   fuzz(name, sample(name), 8),
 );
+
+test.each([
+  [
+    'talk.pptx',
+    ['ppt/slides/slide3.xml', '<a:tc>', '<a:tc rowSpan="2">'],
+    ['ppt/slides/slide3.xml', /(<\/a:tr><a:tr[^>]*>)<a:tc>/, '$1<a:tc vMerge="1">'],
+  ],
+  [
+    'talk.odp',
+    ['content.xml', '<table:table-cell', '$& table:number-rows-spanned="2"'],
+    [
+      'content.xml',
+      /(<\/table:table-row><table:table-row[^>]*>).*?<\/table:table-cell>/,
+      '$1<table:covered-table-cell/>',
+    ],
+  ],
+])('a cell in %s that is merged with the one above repeats its label', async (name, ...edits) => {
+  expect((await slidesOf(name, edited(name, ...edits)))[2]).toContain('| Item | 9 |');
+});
+
+test('a bullet that is a ticked box is kept', async () => {
+  const ticked = edited('talk.pptx', [
+    'ppt/slides/slide5.xml',
+    /<a:p>(?:<a:pPr[^>]*\/>)?/,
+    '<a:p><a:pPr><a:buFont typeface="Wingdings"/><a:buChar char="þ"/></a:pPr>',
+  ]);
+  expect((await slidesOf('a.pptx', ticked))[4]).toContain('- ☑ No title here');
+});

@@ -77,7 +77,7 @@ describe.each(['docx', 'odt', 'doc', 'rtf'])('the same document as %s', (extensi
       'Name Cora, colour Green, ☒ Agreed',
       'Framed words',
       'Shaped words',
-      '| Tue |  | 18 |\n| Wed late |  | 21 |',
+      `| Tue | ${extension === 'doc' ? '' : '[merged with above]'} | 18 |\n| Wed late |  | 21 |`,
       `and bare [Picture. ${SEE}] end.`,
       /Sales \[(Chart|Picture|Embedded object)\./,
       /\[Header: Procedure KILN[-‑]204\]\n\n\[Footer: Café copy, page 1\]/,
@@ -219,4 +219,141 @@ test.each([
 test('deep nesting is refused', async () => {
   await expect(convertFile('a.docx', word('<w:sdt>'.repeat(9999)))).rejects.toThrow('nested over');
   await expect(convertFile('a.rtf', `{\\rtf1${'{'.repeat(9999)}`)).rejects.toThrow('nested over');
+});
+
+const tc = (content, properties = '') => `<w:tc><w:tcPr>${properties}</w:tcPr>${content}</w:tc>`;
+const table = (...rows) => `<w:tbl>${rows.map((cells) => `<w:tr>${cells.join('')}</w:tr>`).join('')}</w:tbl>`;
+const plainCell = (text) => tc(p(run(text)));
+const mergeStart = (text, properties = '') => tc(p(run(text, properties)), '<w:vMerge w:val="restart"/>');
+const covered = (text = '') => tc(p(run(text)), '<w:vMerge/>');
+const odtCell = (text, attributes = '') =>
+  `<table:table-cell ${attributes}><text:p>${text}</text:p></table:table-cell>`;
+const odtTable = (...rows) =>
+  openDocument(
+    'text',
+    `</text:p><table:table>${rows.map((cells) => `<table:table-row>${cells.join('')}</table:table-row>`).join('')}</table:table><text:p>`,
+  );
+const rtfRow = (settings, ...cells) => `\\trowd${settings}\\pard\\intbl ${cells.join('\\cell ')}\\cell\\row`;
+const rtfTable = (...rows) => `{\\rtf1\\ansi ${rows.join('')}\\pard\\par}`;
+const rtfEdges = (merge = '') => `${merge}\\cellx1000\\cellx2000${merge}\\cellx3000`;
+const TWO_ROWS = 'table:number-rows-spanned="2"';
+const ODT_COVERED = '<table:covered-table-cell><text:p>old</text:p></table:covered-table-cell>';
+
+test.each([
+  [
+    'docx',
+    word(
+      table(
+        ['Zone', 'City', 'Fee'].map(plainCell),
+        [mergeStart('North'), plainCell('Oslo'), mergeStart('10')],
+        [covered(), plainCell('Bergen'), covered('old')],
+        ['South', 'Rome', ''].map(plainCell),
+      ),
+    ),
+  ],
+  [
+    'odt',
+    odtTable(
+      [odtCell('Zone'), odtCell('City'), odtCell('Fee')],
+      [odtCell('North', TWO_ROWS), odtCell('Oslo'), odtCell('10', TWO_ROWS)],
+      [ODT_COVERED, odtCell('Bergen'), ODT_COVERED],
+      [odtCell('South'), odtCell('Rome'), odtCell('')],
+    ),
+  ],
+  [
+    'rtf',
+    rtfTable(
+      rtfRow(rtfEdges(), 'Zone', 'City', 'Fee'),
+      rtfRow(rtfEdges('\\clvmgf'), 'North', 'Oslo', '10'),
+      rtfRow(rtfEdges('\\clvmrg'), '\\b ', '\\b0 Bergen', '\\i old'),
+      rtfRow(rtfEdges(), '\\i0 South', 'Rome', ''),
+    ),
+  ],
+])('%s: a cell that is merged with the one above does not read as empty', async (extension, bytes) => {
+  expect(await textOf(`a.${extension}`, bytes)).toContain(
+    '| North | Oslo | 10 |\n| North | Bergen | [merged with above] |\n| South | Rome |  |',
+  );
+  await fuzz(`a.${extension}`, bytes, Number(process.env.RUNS ?? 15));
+});
+
+test.each([
+  ['a long text', mergeStart('word '.repeat(20)), '[merged with above]'],
+  ['a struck label', mergeStart('a|b', '<w:strike/>'), String.raw`~~a\|b~~`],
+  ['an empty cell', mergeStart(''), ''],
+  ['a cell that starts no merge', plainCell('North'), ''],
+])('docx: merged cells under %s', async (_, first, expected) => {
+  const rows = [first, covered()].map((cell) => [cell, plainCell('x')]);
+  expect((await textOf('a.docx', word(table(...rows)))).split('\n').at(-1)).toBe(`| ${expected} | x |`);
+});
+
+test('odt: a merge of rows and columns keeps the later cells in place', async () => {
+  const bytes = odtTable(
+    [odtCell('Both', `${TWO_ROWS} table:number-columns-spanned="2"`), ODT_COVERED, odtCell('a')],
+    ['<table:covered-table-cell table:number-columns-repeated="2"/>', odtCell('b')],
+  );
+  expect(await textOf('a.odt', bytes)).toBe('| Both |  | a |\n| --- | --- | --- |\n| Both |  | b |');
+});
+
+test('odt: a table that leaves out its covered cells keeps its columns', async () => {
+  const bytes = odtTable([odtCell('North', TWO_ROWS), odtCell('a')], [odtCell('b')]);
+  expect(await textOf('a.odt', bytes)).toContain('|  | b |');
+});
+
+test('rtf: a row that starts further right keeps its columns', async () => {
+  const indented = String.raw`\trleft960\cellx2000\cellx3000`;
+  const rtf = rtfTable(
+    rtfRow(indented, 'Opens', 'Closes'),
+    rtfRow(`\\trleft-108${rtfEdges()}`, 'Mon', '8', '17'),
+    rtfRow(rtfEdges(), 'Tue', '7', '16'),
+    // Word gives a row's settings again at its end, and leaves them out at the start of a row that is like the last.
+    rtfRow(indented, '9', '18').replace('\\row', `\\trowd${indented}\\row`),
+    String.raw`\pard\intbl 10\cell 19\cell\row\pard Apart\par`,
+    rtfRow(indented, 'a', 'b'),
+  );
+  expect(await textOf('a.rtf', rtf)).toBe(
+    '|  | Opens | Closes |\n| --- | --- | --- |\n| Mon | 8 | 17 |\n| Tue | 7 | 16 |\n|  | 9 | 18 |\n|  | 10 | 19 |\n\nApart\n\n| a | b |\n| --- | --- |',
+  );
+});
+
+const level = (format, label, more = '', depth = 0) =>
+  `<w:lvl w:ilvl="${depth}"><w:start w:val="1"/><w:numFmt w:val="${format}"/><w:lvlText w:val="${label}"/>${more}</w:lvl>`;
+/** The lists get the ids 1, 2 and so on. */
+function numbering(...lists) {
+  const definitions = lists.map(
+    (levels, index) =>
+      `<w:abstractNum w:abstractNumId="${index}">${levels}</w:abstractNum><w:num w:numId="${index + 1}"><w:abstractNumId w:val="${index}"/></w:num>`,
+  );
+  return { 'numbering.xml': `<w:numbering ${NAMES}>${definitions.join('')}</w:numbering>` };
+}
+const inList = (id, depth = 0) =>
+  `<w:pPr><w:numPr><w:ilvl w:val="${depth}"/><w:numId w:val="${id}"/></w:numPr></w:pPr>`;
+
+test.each([
+  ['its own settings', inList(1)],
+  ['its style', '<w:pPr><w:pStyle w:val="B"/></w:pPr>'],
+])('docx: a cell shows the number that an empty paragraph has from %s', async (_, properties) => {
+  const rows = ['In', 'Out'].map((text) => [tc(p(properties)), plainCell(text)]);
+  const bytes = word(table(['No.', 'Step'].map(plainCell), ...rows), {
+    ...numbering(level('decimal', '%1.')),
+    'styles.xml': `<w:styles ${NAMES}><w:style w:type="paragraph" w:styleId="A">${inList(1)}</w:style><w:style w:type="paragraph" w:styleId="B"><w:basedOn w:val="A"/></w:style></w:styles>`,
+  });
+  expect(await textOf('a.docx', bytes)).toContain('| 1. | In |\n| 2. | Out |');
+});
+
+test.each([
+  ['☐', 'Arial', '- ☐ Done'],
+  ['☑', 'Arial', '- ☑ Done'],
+  ['\uf0a8', 'Wingdings', '- ☐ Done'],
+  ['\uf0fe', 'Wingdings', '- ☑ Done'],
+  ['\uf0a7', 'Wingdings', '- Done'],
+])('docx: the bullet %s in %s reads as %s', async (bullet, font, expected) => {
+  const list = level('bullet', bullet, `<w:rPr><w:rFonts w:ascii="${font}"/></w:rPr>`);
+  expect(await textOf('a.docx', word(p(inList(1), run('Done')), numbering(list)))).toBe(expected);
+});
+
+test('docx: a label keeps its leading zero', async () => {
+  const levels = level('upperRoman', 'Article %1') + level('decimalZero', 'Section %1.%2', '<w:isLgl/>', 1);
+  const body = p(inList(1), run('Terms')) + p(inList(1, 1), run('Fees')).repeat(10);
+  const text = await textOf('a.docx', word(body, numbering(levels)));
+  expect(text).toMatch(/Article I Terms[^]*Section 1\.01 Fees[^]*Section 1\.10 Fees/);
 });

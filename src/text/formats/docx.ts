@@ -5,6 +5,7 @@ import { anydocMarkdown } from './anydoc.js';
 import { type Parts, pack } from './archive.js';
 import type { Source } from './format.js';
 import { chunkText } from './word/docx-chunks.js';
+import { NumberedStyles, repairNumbering } from './word/docx-lists.js';
 import { isOn, Looks } from './word/docx-looks.js';
 import { type Context, repairPart, wordsIn } from './word/docx-repair.js';
 import { type Aside, comment, finish, PLACEHOLDER } from './word/marks.js';
@@ -40,7 +41,13 @@ async function convertPackage({ bytes }: Source, share?: number): Promise<Docume
     delete parts[path];
     return xml;
   };
-  const context: Context = { looks: new Looks(read(pathOf('styles'))), comments: new Map(), takeRelated };
+  const styles = read(pathOf('styles'));
+  const context: Context = {
+    looks: new Looks(styles),
+    numberedStyles: new NumberedStyles(styles),
+    comments: new Map(),
+    takeRelated,
+  };
   const parseRepaired = (xml: string): XmlPart => new XmlPart(repairPart(xml, context));
   for (const each of parseRepaired(read(pathOf('comments'))).named('w:comment')) {
     context.comments.set(each.attribs['w:id'] ?? '', comment(each.attribs['w:author'], wordsIn(each)));
@@ -54,6 +61,8 @@ async function convertPackage({ bytes }: Source, share?: number): Promise<Docume
   for (const path of [main, pathOf('footnotes'), pathOf('endnotes')]) {
     if (parts[path]) parts[path] = Buffer.from(repairPart(read(path), context));
   }
+  const numbering = pathOf('numbering');
+  if (parts[numbering]) parts[numbering] = Buffer.from(repairNumbering(read(numbering)));
 
   const markdown = anydocMarkdown({ bytes: pack(parts), extension: 'docx' });
   const merged = await withChunks(markdown, parts, relations, share !== undefined);

@@ -3,7 +3,7 @@ import { LOWERED, type Look, RAISED } from './marks.js';
 
 /** Markup that may give text a `Look`. */
 export const SIGNS_OF_LOOK = /<w:(?:vanish|vertAlign|position)\b|"(?:Symbol|W(?:ing|eb)dings)/i;
-const MAX_STYLE_CHAIN = 20;
+export const MAX_STYLE_CHAIN = 20;
 /** In half points. Text is often nudged by less, to line it up. */
 const MIN_RAISE = 6;
 

@@ -1,12 +1,17 @@
 import { child, childrenOf, descendants, parentOf, textOf, type XmlElement, XmlPart } from '../xml.js';
 import { repairDrawing } from './docx-drawing.js';
+import type { NumberedStyles } from './docx-lists.js';
 import { isOn, type Looks, SIGNS_OF_LOOK, settingOf } from './docx-looks.js';
 import { paragraph, text } from './docx-markup.js';
+import { hasTableToRepair, repairTable } from './docx-tables.js';
+import { NO_WORDS } from './list-labels.js';
 import { checkBox, PLACEHOLDER, unseen } from './marks.js';
+import { MERGED } from './merged-cells.js';
 import { asSeen, symbol } from './symbols.js';
 
 export interface Context {
   readonly looks: Looks;
+  readonly numberedStyles: NumberedStyles;
   /** The note for each comment, by its id. */
   readonly comments: Map<string, string>;
   /** The XML of the part that an id names. Each is given once, so that repeating an id multiplies no work. */
@@ -18,11 +23,12 @@ const SIGNS_OF_LOSS =
 
 /** Rewrites what anydoc would lose or misread in a part as plain runs of text. */
 export function repairPart(xml: string, context: Context): string {
-  if (!SIGNS_OF_LOSS.test(xml) && !SIGNS_OF_LOOK.test(xml) && !context.looks.areUsedIn(xml)) return xml;
+  if (!needsRepair(xml, context)) return xml;
   const part = new XmlPart(xml);
   for (const element of part.elements) {
     const { name, attribs } = element;
     if (name === 'w:r') repairRun(part, element, context);
+    else if (name === 'w:tbl') repairTable(part, element, context.numberedStyles);
     else if (isDeleted(element)) part.replace(element, '');
     else if (name === 'w:dstrike' && isOn(element)) part.replace(element, '<w:strike/>');
     else if (name === 'w:altChunk') part.replace(element, paragraph(chunkPlaceholder(attribs['r:id'] ?? '')));
@@ -30,6 +36,11 @@ export function repairPart(xml: string, context: Context): string {
     else if (name === 'w:sdt' || name === 'w:customXml') repairControl(part, element);
   }
   return part.toString();
+}
+
+function needsRepair(xml: string, { looks, numberedStyles }: Context): boolean {
+  if (SIGNS_OF_LOSS.test(xml) || SIGNS_OF_LOOK.test(xml)) return true;
+  return looks.areUsedIn(xml) || hasTableToRepair(xml, numberedStyles);
 }
 
 /** In hexadecimal, which Markdown leaves alone. */
@@ -111,7 +122,10 @@ function formValue(field: XmlElement | undefined): string | undefined {
 
 /** The words in an element of a repaired part. */
 export function wordsIn(element: XmlElement): string {
-  if (element.name === 'w:t' || element.name === 'm:t') return textOf(element);
+  if (element.name === 'w:t' || element.name === 'm:t') {
+    // These marks mean something only in a table that is written as one.
+    return textOf(element).replace(MERGED, '').replace(NO_WORDS, '');
+  }
   if (element.name === 'mc:Fallback') return '';
   const words = childrenOf(element).map(wordsIn).join('');
   return /^w:(?:p|p?tab|br|cr)$/.test(element.name) ? ` ${words} ` : words;

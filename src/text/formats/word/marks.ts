@@ -1,4 +1,7 @@
 import { oneLine } from '../../../support/format.js';
+import { finishLabels } from './list-labels.js';
+import { fillMergedCells } from './merged-cells.js';
+
 // anydoc escapes brackets and knows nothing of superscripts. So repairs put marks into its input, which it passes
 // on as text, and `finish` turns them into Markdown. They are code points that Unicode reserves for such private use.
 
@@ -66,7 +69,7 @@ export function finish(markdown: string, asides: readonly Aside[] = []): string 
     if (words !== '' && !isPageNumber) lines.add(note(`${label}: ${words}`));
   }
   const text = lines.size === 0 ? markdown : `${[markdown.trimEnd(), ...lines].join('\n\n').trimStart()}\n`;
-  return writeShifts(text)
+  return fillMergedCells(finishLabels(writeShifts(text)))
     .replace(EMPTY_HEADER_ROW, '$2$1')
     .replace(SYMBOL_AS_BULLET, '$1')
     .replace(/[\uf020-\uf0ff]/g, '[unknown symbol]')

@@ -15,6 +15,7 @@ import {
 } from '../xml.js';
 import { checkBox, comment, embeddedObject, unseen } from './marks.js';
 import type { Looks } from './odt-looks.js';
+import { repairTable } from './odt-tables.js';
 import { asSeen } from './symbols.js';
 
 const SHAPE = /^draw:(?:custom-shape|rect|ellipse|circle|polygon|path|caption|line|connector)$/;
@@ -64,6 +65,7 @@ export class Repairer {
     if (/^text:(?:table-index|object-index|user-index|numbered-paragraph)$/.test(element.name)) {
       this.#part.replaceTags(element, '<text:section>', '</text:section>');
     }
+    if (element.name === 'table:table') repairTable(this.#part, element);
     const look = this.#looks.of(element);
     for (const node of element.children) {
       if ('attribs' in node) {

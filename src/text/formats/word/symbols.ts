@@ -1,5 +1,5 @@
 import { codePoint } from 'dingbat-to-unicode';
-import { type Look, SHIFT_END } from './marks.js';
+import { checkBox, type Look, SHIFT_END } from './marks.js';
 
 /** Symbol fonts keep their characters at the codes of ordinary letters, or this far above them. */
 const PRIVATE_OFFSET = 0xf000;
@@ -41,4 +41,11 @@ export function asSeen(text: string, { hidden, shift, font }: Look): string {
 function codeOf(character: string): number {
   const index = WINDOWS_CODES.indexOf(character);
   return index < 0 ? character.charCodeAt(0) : 0x80 + index;
+}
+
+/** The box, tick or cross that a list's bullet draws. Other bullets say nothing, and give undefined. */
+export function tickOfBullet(font: string | undefined, bullet: string): string | undefined {
+  const drawn = asSeen(bullet, { font });
+  if (/^[□◻🞎]$/u.test(drawn)) return checkBox(false);
+  return /^[☐☑☒✓✔✗✘✅❌]$/u.test(drawn) ? drawn : undefined;
 }
