@@ -1,6 +1,6 @@
 // An `@` after a word is an e-mail address. Chinese, Japanese and Korean may put no space before a mention,
 // and an underscore that starts a word is Markdown's italics.
-const START = String.raw`(?<![\p{L}\p{N}+\-](?<![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])|[\p{L}\p{N}]_+)[@＠]`;
+const START = String.raw`(?<![\p{L}\p{N}+\-](?<![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])|[\p{L}\p{N}]_{1,3})[@＠]`;
 const MENTION = new RegExp(
   String.raw`(?:${START}|(?<![\w\]])|(?<=\]\]))!?(\[\[[^\[\]\n]{1,1000}\]\])|${START}(?:"((?:[^"\\\n]|\\.){1,1000})"|“([^”\n]{1,1000})”|"?((?=\.?[^\s".,;:!?)\]}])[^\s"]{1,1000}|\.{1,2}/[^\s"]{1,1000}))`,
   'gu',
