@@ -18,6 +18,9 @@ export interface Repository {
 /** Each says whether something on disk is still as it was found. */
 type Checks = Array<() => boolean>;
 
+/** A branch, or a commit's hash. */
+const VALID_HEAD = /^(?:ref:\s*refs\/|[\da-fA-F]{40})/;
+
 /** This is asked before every read, so the settings are parsed again only when a file of theirs has changed. */
 const known = new LRUCache<string, { repository: Repository; checks: Checks }>({ max: 2000 });
 
@@ -56,22 +59,18 @@ function readRepository(directory: string, checks: Checks): Repository {
   };
   const read = (path: string): string | undefined =>
     versionOf(path) ? readFileSync(path, 'utf8') : undefined;
-  const hasHead = (gitDirectory: string): boolean => {
-    const path = join(gitDirectory, 'HEAD');
+  const has = (path: string): boolean => {
     const exists = existsSync(path);
     checks.push(() => existsSync(path) === exists);
     return exists;
   };
 
-  let gitDirectory = join(directory, '.git');
-  let shared = gitDirectory;
-  let isReal = hasHead(gitDirectory);
-  if (!isReal) {
-    // In a work tree or a submodule, `.git` is a file that points to the real directory.
-    gitDirectory = resolve(directory, read(gitDirectory)?.replace('gitdir:', '').trim() ?? '.git');
-    shared = resolve(gitDirectory, read(join(gitDirectory, 'commondir'))?.trim() ?? '.');
-    isReal = hasHead(gitDirectory);
-  }
+  // In a work tree or a submodule, `.git` is a file that points to the real directory.
+  const pointer = read(join(directory, '.git'))?.replace('gitdir:', '').trim();
+  const gitDirectory = resolve(directory, pointer ?? '.git');
+  const shared = resolve(gitDirectory, read(join(gitDirectory, 'commondir'))?.trim() ?? '.');
+  const hasHead = VALID_HEAD.test(read(join(gitDirectory, 'HEAD')) ?? '');
+  const isReal = hasHead && has(join(shared, 'objects')) && has(join(shared, 'refs'));
 
   const context = { gitDirectory, read };
   let config = readGitConfig(join(shared, 'config'), context);

@@ -5,6 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { IS_LINUX, IS_POSIX, makeFolder, move, numbered, remove, write } from '../support/folders.js';
+import { makeRepository } from '../support/git.js';
 import { run, serve, serveFiles, withLimit, withoutRoutineRescan, withPreload } from '../support/serve.js';
 import { BIN } from '../support/session.js';
 
@@ -81,7 +82,8 @@ describe.each([
   });
 
   test('edits to ignore files hide and show documents, above the folder too', async () => {
-    const repository = makeFolder({ '.git/HEAD': '', 'docs/a.md': '', 'docs/sub/b.md': '' });
+    const repository = makeFolder({ 'docs/a.md': '', 'docs/sub/b.md': '' });
+    makeRepository(repository);
     const session = await (await serve([join(repository, 'docs'), ...args], eventsOnly)).settled();
     await expectListAfter(session, ['a.md'], () => write(repository, { 'docs/.gitignore': 'b.md' }));
     await expectListAfter(session, ['a.md', 'sub/b.md'], () =>

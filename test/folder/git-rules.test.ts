@@ -184,6 +184,21 @@ test('rules restart in a work tree, but not at a stray .git, and hide committed 
   expect(await served(root)).toEqual(['tree/a.txt']);
 });
 
+test.each([
+  ['no objects', (dotGit) => remove(dotGit, 'objects')],
+  ['no refs', (dotGit) => remove(dotGit, 'refs')],
+  ['an empty HEAD', (dotGit) => write(dotGit, { HEAD: '' })],
+  ['a HEAD that names no branch', (dotGit) => write(dotGit, { HEAD: 'ref: main' })],
+])('rules do not restart at a .git with %s', async (_, damage) => {
+  const root = makeFolder({ ...empty('in/a.txt', 'in/b.md'), '.gitignore': '*.txt' });
+  makeRepository(root);
+  makeRepository(join(root, 'in'));
+  expect(await served(root)).toEqual(['in/a.txt', 'in/b.md']);
+  damage(join(root, 'in/.git'));
+  expect(listedByGit(root)).toEqual(['in/b.md']);
+  expect(await served(root)).toEqual(['in/b.md']);
+});
+
 test("changes to a nested repository's settings hold for the next read, and are announced", async () => {
   const root = makeFolder({ ...empty('in/a.md', 'in/b.md', 'in/c.md'), 'in/.git/rules': 'a.md\nB.md' });
   makeRepository(join(root, 'in'));

@@ -3,6 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { IS_POSIX, makeFolder, move, remove, utf16, write } from '../support/folders.js';
+import { makeRepository } from '../support/git.js';
 import { run, serve, serveFiles } from '../support/serve.js';
 
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
@@ -223,9 +224,10 @@ describe('the visibility rule', () => {
 
   test("parents' rules are dropped when they ignore the folder itself", async () => {
     const repository = makeFolder({
-      ...empty('.git/HEAD', 'build/site/a.html'),
+      ...empty('build/site/a.html'),
       '.gitignore': 'build/\n*.html',
     });
+    makeRepository(repository);
     expect(await listOf(join(repository, 'build/site'))).toEqual(['a.html']);
   });
 
