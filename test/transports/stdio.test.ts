@@ -52,6 +52,14 @@ test('whatever is not a valid request gets an error, and the connection goes on'
   ]);
 });
 
+test('the last line needs no line break', async () => {
+  const input = toLines(initialize(), readRequest(1, 'docs://text/borrowing-rules.pdf')).trimEnd();
+  const whole = fromLines((await run([NOTES], { input })).stdout);
+  expect(whole.at(-1)).toMatchObject({ id: 1, result: { contents: [{}] } });
+  const cut = fromLines((await run([NOTES], { input: input.slice(0, -1) })).stdout);
+  expect(cut.filter(({ error }) => error)).toMatchObject([{ error: { code: -32700 } }]);
+});
+
 test('a batch is answered with one array', async () => {
   const notification = { jsonrpc: '2.0', method: 'notifications/initialized' };
   const batch = [

@@ -36,6 +36,11 @@ export class LineReader {
     this.#keep(chunk.subarray(start));
   }
 
+  /** What follows the last line break, once no more will come. */
+  rest(): ParsedLine {
+    return this.#finishLine();
+  }
+
   #keep(piece: Buffer): void {
     this.#bytes += piece.length;
     if (this.#bytes <= MAX_LINE_BYTES) this.#pieces.push(piece);

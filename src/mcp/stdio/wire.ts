@@ -56,6 +56,8 @@ export class StdioWire implements Transport {
     this.#stdin.on('data', (chunk: Buffer) => {
       for (const line of reader.read(chunk)) this.#receiveLine(line);
     });
+    // First in line, so that whoever else hears of the end does not take the wire for idle.
+    this.#stdin.prependOnceListener('end', () => this.#receiveLine(reader.rest()));
     this.#stdin.resume();
   }
 
