@@ -5,7 +5,6 @@ const JSON_ESCAPE = /\\(?:u[\dA-Fa-f]{4}|["\\/bfnrt])/g;
 export const INVISIBLE = /\u00ad(?:\r?\n)?|[\u200d\u2060]/g;
 const LINE_END_HYPHEN = /-(?<=\p{L}-)\r?\n[ \t]*(?=\p{Ll})/gu;
 const RELATIVE_TARGET = /\]\((?:[\w./%~-]{1,200}\.(?:mdx?|html?))?(?:#[\w%.-]{1,200})?\)/g;
-const WEB_TARGET = /\]\((?:https?|mailto):(?:[^\s()]|\([^\s()]*\)){1,2000}\)/g;
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]`;
 /** Chinese and Japanese have no spaces, so a line may wrap, and emphasis may start, in the middle of a word. */
 const BREAK_IN_WORD = new RegExp(
@@ -27,14 +26,4 @@ export function searchable(id: string, text: string): string {
   if (isJson(id)) return text.replace(JSON_ESCAPE, (escaped) => JSON.parse(`"${escaped}"`) as string);
   const visible = withoutLinkTargets(text).replace(INVISIBLE, '');
   return visible.replace(LINE_END_HYPHEN, '-').replace(BREAK_IN_WORD, '');
-}
-
-export function withoutWebTargets(markdown: string): string {
-  return markdown.replace(WEB_TARGET, ']');
-}
-
-/** A reader does not see a link's address, so it must not part the words of a phrase. It can still be searched for. */
-export function withWebTargetsLast(markdown: string): string {
-  const targets = markdown.match(WEB_TARGET);
-  return targets ? `${withoutWebTargets(markdown)} ${targets.join(' ')}` : markdown;
 }

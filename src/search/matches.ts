@@ -2,6 +2,7 @@ import { escapeRegExp } from '../support/escapes.js';
 import { analyseToken, partTerm, STARTS_UNSPACED, TOKEN } from './analyse.js';
 import { areRelated, gramsOf, wordsIn } from './grams.js';
 import type { Query, QueryWord } from './query.js';
+import { withUnseenBlanked } from './unseen.js';
 
 /** A place in a text that answers to the query. */
 export interface Match {
@@ -72,7 +73,9 @@ function phraseMatches(text: string, phrases: readonly string[]): Match[] {
     (phrase.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).join(String.raw`[^\p{L}\p{N}]+`),
   );
   const anyPhrase = new RegExp(String.raw`(?<![a-z\d])(?:${patterns.join('|')})(?![a-z\d])`, 'giu');
-  return [...text.matchAll(anyPhrase)].map(({ 0: found, index }) => ({
+  const asWritten = [...text.matchAll(anyPhrase)];
+  const places = asWritten.length > 0 ? asWritten : [...withUnseenBlanked(text).matchAll(anyPhrase)];
+  return places.map(({ 0: found, index }) => ({
     start: index,
     end: index + found.length,
     // In the very case that was typed, it is worth a little more.

@@ -1,7 +1,8 @@
 import { foldLoosely } from '../support/unicode.js';
 import { analyseToken, partTerm, STARTS_UNSPACED, TOKEN } from './analyse.js';
 import { gramsOf, wordsIn } from './grams.js';
-import { INVISIBLE, withoutWebTargets, withWebTargetsLast } from './markup.js';
+import { INVISIBLE, withoutLinkTargets } from './markup.js';
+import { unbrokenParts, withUnseenBlanked } from './unseen.js';
 
 /** One telling word or identifier of a query. */
 export interface QueryWord {
@@ -51,9 +52,10 @@ const STOP_WORDS = new Set(
 export function parseQuery(typed: string, also = ''): Query {
   const text = typed.replace(INVISIBLE, '');
   const phrases = [...text.matchAll(/["“”„]([^"“”„]*)["“”]/g)]
-    .map((match) => withoutWebTargets(match[1] ?? ''))
+    .map((match) => withoutLinkTargets(match[1] ?? ''))
     .filter((phrase) => wordsOf(phrase).length > 0);
-  const required = phrases.map(wordsOf);
+  const runs = phrases.flatMap(unbrokenParts).map(wordsOf);
+  const required = runs.filter((run) => run.length > 0);
   const all = text.match(TOKEN) ?? [];
   const own = all.some(isTelling) ? all.filter(isTelling) : all;
   const added = (also.replace(INVISIBLE, '').match(TOKEN) ?? []).filter(isTelling);
@@ -109,7 +111,8 @@ function weightsOf(tokens: readonly string[]): Map<string, number> {
 /** The index holds stems, so whether a phrase is there word for word is decided on the text. */
 export function holdsPhrases(text: string, phrases: readonly string[]): boolean {
   if (phrases.length === 0) return true;
-  const plain = plainWords(withWebTargetsLast(text));
+  const spellings = new Set([text, withUnseenBlanked(text)]);
+  const plain = [...spellings].map(plainWords).join('\n');
   return phrases.every((phrase) => plain.includes(plainWords(phrase)));
 }
 

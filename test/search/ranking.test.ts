@@ -157,6 +157,38 @@ test('a phrase is found across a link, and in Chinese across a line wrap or emph
     expect((await session.search(query)).ids, query).toEqual([id]);
 });
 
+test('a phrase is found across markup as it reads, as it is written, and cut anywhere in between', async () => {
+  const markups = [
+    ['<kbd>', '</kbd>'],
+    ['<span class=note>', '</span><br/>'],
+    ['&nbsp;', '&#8212;'],
+    ['[', '](/guide/setup)'],
+    ['[', '](<the guide.pdf>)'],
+    ['[', '](https://example.com/a_(b))'],
+    ['[', '][ref]'],
+    ['[[Some note|', ']]'],
+    ['', '[^note]'],
+  ];
+  const lineOf = ([open, close], n) => `press${n} ${open}the key${n}${close} to go${n}`;
+  const filler = 'The key is to go. '.repeat(40);
+  const session = await indexed({
+    ...Object.fromEntries(markups.map((markup, n) => [`${n}.md`, `${filler}${lineOf(markup, n)} ${filler}`])),
+    'relative.md': 'Open [the guide](setup.md#install) at once.',
+  });
+  for (const [n, markup] of markups.entries()) {
+    const line = lineOf(markup, n);
+    const wordEnds = [...line.matchAll(/\w\b/g)].map(({ index }) => index + 1);
+    const starts = wordEnds.map((end) => line.slice(0, end));
+    const ends = wordEnds.slice(0, -1).map((end) => line.slice(end));
+    for (const phrase of [...starts, ...ends])
+      expect((await session.search(`"${phrase}"`)).ids, phrase).toEqual([`${n}.md`]);
+    const { ids, text } = await session.search(`"press${n} the key${n} to go${n}"`);
+    expect([ids, text]).toEqual([[`${n}.md`], expect.stringContaining(line)]);
+    expect((await session.search(`"press${n} key${n}"`)).ids).toEqual([]);
+  }
+  expect((await session.search('"Open [the guide](setup.md#install) at"')).ids).toEqual(['relative.md']);
+});
+
 test('a hit that holds the word in front matter or in another spelling is not called weak', async () => {
   const session = await indexed({ 'a.md': '---\nowner: wombat\n---\n# Plan\n\nSchroeder pays ١٢٣٤٥.' });
   for (const query of ['wombat', 'Schröder', '12345']) {

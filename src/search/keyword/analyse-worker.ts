@@ -5,7 +5,8 @@ import { earlierText, fingerprintOf } from '../../text/fingerprint.js';
 import { tagsOf } from '../../text/tags.js';
 import { termsOf } from '../analyse.js';
 import { gramsOfText, isEnglish } from '../grams.js';
-import { searchable, withWebTargetsLast } from '../markup.js';
+import { searchable } from '../markup.js';
+import { withUnseenLast } from '../unseen.js';
 import type { AnalysisJob, PackedSections, Prepared, Stored } from './messages.js';
 import { packLocation, SEAM_LENGTH } from './section-location.js';
 import { type Section, splitDocument } from './sections.js';
@@ -79,7 +80,7 @@ function analyse(id: string, text: string, sections: readonly Section[]): Packed
     const content = text.slice(start, end).trim().replaceAll('\r', '') || `\0${id}\0${start}`;
     return {
       location: [Number.parseInt(hash('sha1', content).slice(0, 12), 16), packLocation(location)],
-      body: termsOf(withWebTargetsLast(body)),
+      body: termsOf(withUnseenLast(body)),
       head: termsOf(head),
       grams: gramsOfText(`${head}\n${body}`, isInEnglish).join(' ') || null,
       seam: isCut ? seamAt(id, text, end) : null,
@@ -97,5 +98,5 @@ function analyse(id: string, text: string, sections: readonly Section[]): Packed
 /** The terms on both sides of a cut, so that a phrase across it is found. */
 function seamAt(id: string, text: string, cut: number): string {
   const around = searchable(id, text.slice(cut - SEAM_LENGTH, cut + SEAM_LENGTH));
-  return termsOf(withWebTargetsLast(around));
+  return termsOf(withUnseenLast(around));
 }
