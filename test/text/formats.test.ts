@@ -86,7 +86,7 @@ test('a file with no text to be had names the cause, and the server goes on', as
     'cut.ipynb': ['{"cells": [', /truncated/],
     'zero.xlsx': ['', /truncated/],
     'blank.docx': [docx(''), /has no text/],
-    'bomb.docx': [docxBomb(300), /too large.*unpacks/],
+    'bomb.docx': [docxBomb(65), /too large.*unpacks/],
     'a.zip': ['PK', /binary file/],
   };
   const files = Object.fromEntries(Object.entries(cases).map(([id, [bytes]]) => [id, bytes]));
@@ -129,17 +129,24 @@ test('long conversions hold up no other request, and cancelling frees their work
   expect(session.stderr.text).not.toContain('unexpected');
 });
 
-test.each([
-  ['time', { timeoutMs: 300, memoryMiB: 1024 }, /time limit of 0.3 s/],
-  ['memory', { timeoutMs: 50_000, memoryMiB: 32 }, /memory limit of 32 MiB/],
-])('a conversion is stopped at its %s limit', async (_, limits, message) => {
-  const converter = new Converter(() => {}, limits);
-  limitWasmMemory(limits.memoryMiB);
+test('a conversion is stopped at its time limit', async () => {
+  const converter = new Converter(() => {}, { timeoutMs: 300, memoryMiB: 1024 });
+  onTestFinished(() => converter.close());
+  const { reason } = await converter.run('convert', { format: 'pdf', extension: 'pdf', bytes: longPdf() });
+  expect(reason).toContain('time limit of 0.3 s');
+});
+
+test('a conversion is stopped at its memory limit', async () => {
+  const converter = new Converter(() => {}, { timeoutMs: 50_000, memoryMiB: 32 });
+  limitWasmMemory(32);
   onTestFinished(() => limitWasmMemory(1024));
   onTestFinished(() => converter.close());
-  expect(
-    (await converter.run('convert', { format: 'pdf', extension: 'pdf', bytes: longPdf() })).reason,
-  ).toMatch(message);
+  const convert = (bytes) => converter.run('convert', { format: 'pdf', extension: 'pdf', bytes });
+  expect((await convert(pdf([WORDS]))).text).toContain(WORDS);
+  const tooLargeToLoad = pdf([WORDS], { padding: 40_000_000 });
+  expect((await convert(tooLargeToLoad)).reason).toContain('does not fit in memory');
+  const tooLargeToParse = pdf([`${WORDS}\n`.repeat(100_000)]);
+  expect((await convert(tooLargeToParse)).reason).toContain('memory limit of 32 MiB');
 });
 
 test('a cancelled conversion is stopped, not awaited', async () => {
