@@ -32,6 +32,7 @@ function report(error: unknown): number {
     logBug(error);
     return 1;
   }
-  log(error.message);
+  // A message may list choices, one to a line.
+  for (const line of error.message.split('\n')) log(line);
   return error.problem === 'usage' || error.problem === 'bad-request' ? 2 : 1;
 }

@@ -3,8 +3,8 @@ import type { ReadableText } from '../library/reader.js';
 import { parseUri } from '../library/uris.js';
 import { DocsError } from '../support/errors.js';
 import { printable, quote } from '../support/format.js';
-import { findSpan, isWhole, type Part } from '../text/find-span.js';
-import { outlineOf } from '../text/outline.js';
+import { findSpan, isWhole, type Part, type PartNames } from '../text/find-span.js';
+import { type Outline, outlineOf } from '../text/outline.js';
 import { type ServeOptions, settingsFrom } from './options.js';
 import { ocrWithProgress } from './progress.js';
 import { withParts } from './with-parts.js';
@@ -15,6 +15,15 @@ interface Options extends ServeOptions {
   readonly page?: number;
   readonly lines?: Pick<Part, 'firstLine' | 'lastLine'>;
 }
+
+const OPTION_NAMES: PartNames = {
+  askAgain: 'Run it again',
+  section: '--section',
+  page: '--page',
+  lines: '--lines',
+  firstLine: 'first line',
+  lastLine: 'last line',
+};
 
 export async function read(given: string, folders: string[], options: Options): Promise<void> {
   const target = parseUri(given);
@@ -29,7 +38,8 @@ export async function read(given: string, folders: string[], options: Options): 
       return text ?? bytes;
     }
     const readable = await wholeText(library, id);
-    const { start, end } = findSpan(part, readable, () => outlineOf(id, readable.text, readable.isConverted));
+    const outline = (): Outline => outlineOf(id, readable.text, readable.isConverted);
+    const { start, end } = findSpan(part, readable, outline, OPTION_NAMES);
     return readable.text.slice(start, end);
   });
 

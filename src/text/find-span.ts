@@ -22,6 +22,25 @@ export interface Part {
   readonly takesFirst?: boolean;
 }
 
+/** What the reader knows the ways to ask for a part by: a tool's arguments, or a command's options. */
+export interface PartNames {
+  readonly askAgain: string;
+  readonly section: string;
+  readonly page: string;
+  readonly lines: string;
+  readonly firstLine: string;
+  readonly lastLine: string;
+}
+
+const TOOL_NAMES: PartNames = {
+  askAgain: 'Call read_document',
+  section: 'section',
+  page: 'page',
+  lines: 'start_line and end_line',
+  firstLine: 'start_line',
+  lastLine: 'end_line',
+};
+
 export function isWhole({ section, page, firstLine, lastLine }: Part): boolean {
   return [section, page, firstLine, lastLine].every((choice) => choice === undefined);
 }
@@ -34,17 +53,19 @@ export function findSpan(
   part: Part,
   { text, pageStarts, pageKind = 'page' }: DocumentText,
   outline: () => Outline,
+  names = TOOL_NAMES,
 ): Span {
   const { section, page, firstLine, lastLine } = part;
   const asked = [section, page, firstLine ?? lastLine].filter((choice) => choice !== undefined).length;
-  if (asked > 1) throw badRequest('Give only one of section, page, and start_line with end_line.');
+  if (asked > 1)
+    throw badRequest(`Give only one of these: ${names.section}, ${names.page}, or ${names.lines}.`);
   if (asked === 0) return { start: 0, end: text.length };
-  if (section !== undefined) return findSection(section, text, outline(), part.takesFirst);
+  if (section !== undefined) return findSection(section, text, outline(), names, part.takesFirst);
 
   if (page !== undefined) {
     if (!pageStarts)
       throw badRequest(
-        'Only PDFs have pages, besides slides and sheets. Call read_document with a section or lines instead.',
+        `Only PDFs have pages, besides slides and sheets. ${names.askAgain} with ${names.section}, or ${names.lines}, instead.`,
       );
     const start = pageStarts[page - 1];
     if (start !== undefined) return { start, end: pageStarts[page] ?? text.length };
@@ -57,10 +78,10 @@ export function findSpan(
   const [first, last] = [firstLine ?? 1, lastLine ?? lines.count];
   if (first > lines.count) {
     throw badRequest(
-      `There is no line ${first}: the document has ${count(lines.count, 'line')}. Give a lower start_line.`,
+      `There is no line ${first}: the document has ${count(lines.count, 'line')}. Give a lower ${names.firstLine}.`,
     );
   }
-  if (last < first) throw badRequest('end_line is before start_line. Swap them.');
+  if (last < first) throw badRequest(`The ${names.lastLine} is before the ${names.firstLine}. Swap them.`);
   return { start: lines.startOf(first), end: lines.startOf(last + 1) };
 }
 
@@ -78,7 +99,13 @@ export function sectionTest(text: string, outline: () => Outline): (section: str
   };
 }
 
-function findSection(section: string, text: string, outline: Outline, takesFirst = false): Span {
+function findSection(
+  section: string,
+  text: string,
+  outline: Outline,
+  names: PartNames,
+  takesFirst = false,
+): Span {
   const { headings, lines } = outline;
   const [first, ...others] = matchingHeadings(section, headings);
   const anchored = first ? undefined : findAnchor(section, text, outline);
@@ -88,15 +115,15 @@ function findSection(section: string, text: string, outline: Outline, takesFirst
     const describe = (heading: Heading): string => describeHeading(heading, heading.trail.join(' > '), lines);
     const choices = fitLines([first, ...others], describe, CHOICES_BUDGET).join('\n');
     throw badRequest(
-      `${others.length + 1} sections match ${quote(section)}. Call read_document with the start_line and end_line of one:\n${choices}`,
+      `${others.length + 1} sections match ${quote(section)}. ${names.askAgain} with the ${names.lines} of one:\n${choices}`,
     );
   }
   if (section.startsWith('page='))
     throw badRequest('A reference names one page, as in #page=3. Name each page by itself, or leave it out.');
   if (headings.length === 0)
-    throw badRequest('The document has no headings. Call read_document without a section.');
+    throw badRequest(`The document has no headings. ${names.askAgain} without a section.`);
   throw badRequest(
-    `No section matches ${quote(section)}. Call read_document with one of these:\n${describeOutline(headings, lines, CHOICES_BUDGET)}`,
+    `No section matches ${quote(section)}. ${names.askAgain} with one of these:\n${describeOutline(headings, lines, CHOICES_BUDGET)}`,
   );
 }
 

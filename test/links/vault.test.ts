@@ -55,6 +55,23 @@ test('a document is read as people and documents name it', async () => {
   expect((await run(['read', 'C#', '--lines', '3-'], { cwd })).stdout).toBe('## Basics\n');
 });
 
+test('the read command lists choices one to a line, and names its own options', async () => {
+  const cwd = makeFolder({ 'a.md': '# Plan\n\n## Notes\n\n## Notes\n', 'b.txt': 'plain' });
+  const cases = [
+    [['a.md', '--section', 'Goals'], /Run it again with one of these:\n.*# Plan .*\n.*## Notes /],
+    [['a.md', '--section', 'Notes'], /--lines of one:\n.*Plan > Notes \(lines 3-4.*\n.*Plan > Notes /],
+    [['b.txt', '--section', 'Notes'], /Run it again without a section/],
+    [['a.md', '--page', '2'], /--section, or --lines/],
+    [['a.md', '--page', '1', '--lines', '1-2'], /only one of these: --section, --page, or --lines/],
+  ];
+  for (const [args, message] of cases) {
+    expect(await run(['read', ...args], { cwd })).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(message),
+    });
+  }
+});
+
 test('links lead both ways, follow the list, and say nothing of hidden files', async () => {
   const session = await (await serveFiles(VAULT)).settled();
   const linksOf = (id) => session.json(`docs://links/${id}`);
