@@ -44,7 +44,7 @@ export async function grep(pattern: string, folders: string[], options: Options)
       conversionWaitMs: MAX_NUMBER,
     });
     if (json) printJson(collected);
-    for (const note of [describeTotals(totals, documents.length), ...totals.gaps]) log(note);
+    for (const note of [describeTotals(totals, documents.length), ...totals.caveats]) log(note);
     process.exitCode = totals.lines > 0 ? 0 : 1;
   });
 }

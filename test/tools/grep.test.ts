@@ -162,6 +162,7 @@ test('a bad pattern is explained, and a runaway one is stopped while other reque
     ['[[:digit:]]', /not JavaScript/],
     ['[^[:space:]_]+', /not JavaScript/],
     ['a\nb', /line break/],
+    ['a[^x]\\r?\\nb', /line break/],
     ['', /empty/],
   ]) {
     expect(await grep(pattern)).toMatchObject({ isError: true, text: expect.stringMatching(message) });
@@ -169,6 +170,22 @@ test('a bad pattern is explained, and a runaway one is stopped while other reque
   const runaway = grep('^(a+)+$');
   expect((await Promise.race([runaway, grep('a\\-b')])).text).toContain('b.txt:1: a-b');
   expect(await runaway).toMatchObject({ isError: true, text: expect.stringContaining('was stopped') });
+});
+
+test('a pattern that may not mean what was meant gets a note beside its count', async () => {
+  const session = await serveFiles({ 'a.md': 'Eine Übung.\nC:\\notes\ncat|dog' });
+  const grep = async (pattern, regex) => (await session.tool('grep_documents', { pattern, regex })).text;
+  expect(await grep('eine|notes')).toMatch(/^0 lines.*taken literally/s);
+  expect(await grep('\\bübung\\b', true)).toMatch(/^0 lines.*only the letters A to Z/s);
+  for (const [pattern, regex] of [
+    ['cat|dog', false],
+    ['(?<!\\p{L})übung(?!\\p{L})', true],
+    ['\\beine\\b[^\\n]*', true],
+    ['C:\\notes', false],
+    ['C:\\\\notes', true],
+  ]) {
+    expect(await grep(pattern, regex), pattern).toMatch(/^1 line[^[]*$/);
+  }
 });
 
 test('the command prints every line, or JSON, and exits 1 with none', async () => {

@@ -98,7 +98,7 @@ async function grepDocuments(input: z.infer<typeof INPUT>, context: RequestConte
   const totals = await withProgress(context, 'Searching the documents', searching);
 
   const tagAdvice = documents.length === 0 ? await (await links()).adviceForTag(tag) : '';
-  const notes = [caveat, tagAdvice, ...totals.gaps].filter(Boolean).map((note) => `[${note}]`);
+  const notes = [caveat, tagAdvice, ...totals.caveats].filter(Boolean).map((note) => `[${note}]`);
   const head = clip([describeTotals(totals, documents.length), ...notes].join('\n'), Math.floor(budget / 2));
   const resultWith = (shown: number): string => {
     const last = entries[shown - 1];

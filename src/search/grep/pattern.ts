@@ -9,6 +9,9 @@ export interface Pattern {
 }
 
 const MAX_LENGTH = 1000;
+const CLASS = /(?<!\\)\[(?:\\.|[^\]\\])*\]/g;
+/** An alternative, a wildcard, a class or an anchor. Brackets and dots alone are too common in plain text. */
+const LOOKS_LIKE_REGEX = /\S\|\S|\.[*+]|\\[dwsb.(]|\[[^\]]*\w-\w[^\]]*\]|^\^|\w\$$/;
 
 /** An expression to test one line with. Throws when the pattern is none. */
 export function compile({ pattern, regex, caseSensitive }: Pattern): RegExp {
@@ -18,7 +21,9 @@ export function compile({ pattern, regex, caseSensitive }: Pattern): RegExp {
       `The pattern is over the limit of ${formatNumber(MAX_LENGTH)} characters. Give a part of it.`,
     );
   }
-  if (/[\r\n]/.test(pattern))
+  const withoutBackslashes = pattern.replaceAll('\\\\', '');
+  const namesLineBreak = regex && withoutBackslashes.replace(CLASS, '').includes('\\n');
+  if (/[\r\n]/.test(pattern) || namesLineBreak)
     throw badRequest('The pattern holds a line break, but each line is matched alone. Give one line of it.');
   const flags = caseSensitive ? '' : 'i';
   if (!regex) return compileLiteral(pattern, flags);
@@ -26,12 +31,25 @@ export function compile({ pattern, regex, caseSensitive }: Pattern): RegExp {
   // These would be taken for other characters, and give a wrong answer rather than an error.
   const [foreign] =
     /\[:\^?(?:alnum|alpha|ascii|blank|cntrl|x?digit|graph|lower|print|punct|space|upper|word):\]|(?<!\\)\\[AZzQhK<>]/.exec(
-      pattern.replaceAll('\\\\', ''),
+      withoutBackslashes,
     ) ?? [];
   if (foreign)
     throw badRequest(`${foreign} is not JavaScript's syntax. Use its own, such as ^, $, \\b, \\s or [a-z].`);
   const blindToCase = pattern.startsWith('(?i)');
   return compileRegex(blindToCase ? pattern.slice('(?i)'.length) : pattern, blindToCase ? 'i' : flags);
+}
+
+/** For a pattern that is valid, but may not mean what was meant. Its count would be believed all the same. */
+export function doubtsAbout({ pattern, regex }: Pattern, linesFound: number): string[] {
+  if (!regex && linesFound === 0 && LOOKS_LIKE_REGEX.test(pattern))
+    return ['The pattern was taken literally. If it is a regular expression, turn the regex option on.'];
+  const hasForeignLetter = /(?![a-z])\p{L}/iu.test(pattern);
+  if (regex && hasForeignLetter && /\\[bw]/i.test(pattern)) {
+    return [
+      '\\b and \\w know only the letters A to Z, so matches may be missing. Use (?<!\\p{L}) or (?!\\p{L}) for the edge of a word, and \\p{L} for a letter.',
+    ];
+  }
+  return [];
 }
 
 /** `ü` is saved as one character by most programs, and as `u` and a mark by some. */

@@ -5,7 +5,7 @@ import { badRequest, DocsError } from '../../support/errors.js';
 import { count, formatNumber, MIB } from '../../support/format.js';
 import { fileTypeOf } from '../../text/file-types.js';
 import { Gaps } from './gaps.js';
-import type { Pattern } from './pattern.js';
+import { doubtsAbout, type Pattern } from './pattern.js';
 import type { DocumentMatches, GrepJob, GrepOutcome } from './worker.js';
 
 export interface GrepRequest extends Pick<GrepJob, 'after' | 'lineLength'> {
@@ -22,8 +22,8 @@ export interface GrepRequest extends Pick<GrepJob, 'after' | 'lineLength'> {
 export interface GrepTotals {
   readonly lines: number;
   readonly documents: number;
-  /** What was not covered, a sentence for each cause. */
-  readonly gaps: string[];
+  /** Why there may be more: doubts about the pattern, and what was not covered. */
+  readonly caveats: string[];
 }
 
 const BATCH_DOCUMENTS = 400;
@@ -71,7 +71,8 @@ export class GrepRun {
       if (underway.length === BATCHES_AT_ONCE) await finishOldest();
     }
     while (underway.length > 0) await finishOldest();
-    return { lines, documents, gaps: this.#gaps.describe() };
+    const caveats = [...doubtsAbout(this.#request.pattern, lines), ...this.#gaps.describe()];
+    return { lines, documents, caveats };
   }
 
   async #matchBatch(ids: readonly string[]): Promise<DocumentMatches[]> {
