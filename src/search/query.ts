@@ -1,7 +1,7 @@
 import { foldLoosely } from '../support/unicode.js';
 import { analyseToken, partTerm, STARTS_UNSPACED, TOKEN } from './analyse.js';
 import { gramsOf, wordsIn } from './grams.js';
-import { INVISIBLE, withoutLinkTargets } from './markup.js';
+import { withoutLinkTargets, withWholeWords } from './markup.js';
 import { unbrokenParts, withUnseenBlanked } from './unseen.js';
 
 /** One telling word or identifier of a query. */
@@ -50,7 +50,7 @@ const STOP_WORDS = new Set(
 
 /** Nothing in a query is syntax, except for pairs of double quotes. In `also`, not even those are. */
 export function parseQuery(typed: string, also = ''): Query {
-  const text = typed.replace(INVISIBLE, '');
+  const text = withWholeWords(typed);
   const phrases = [...text.matchAll(/["“”„]([^"“”„]*)["“”]/g)]
     .map((match) => withoutLinkTargets(match[1] ?? ''))
     .filter((phrase) => wordsOf(phrase).length > 0);
@@ -58,7 +58,7 @@ export function parseQuery(typed: string, also = ''): Query {
   const required = runs.filter((run) => run.length > 0);
   const all = text.match(TOKEN) ?? [];
   const own = all.some(isTelling) ? all.filter(isTelling) : all;
-  const added = (also.replace(INVISIBLE, '').match(TOKEN) ?? []).filter(isTelling);
+  const added = (withWholeWords(also).match(TOKEN) ?? []).filter(isTelling);
   const tokens = [...own, ...added].slice(0, MAX_WORDS);
 
   const weights = weightsOf(tokens);

@@ -48,7 +48,9 @@ export function adviceForNoHits(
   if (LOOKS_LIKE_PATTERN.test(query)) return `No hits. ${adviceForPatterns(means)}`;
   const filters = [path && 'path', tag && 'tag'].filter(Boolean);
   const ideas: string[] = [];
-  if (/["“]/.test(query)) ideas.push('the words without quotes');
+  const quotationMarks = query.match(/["“”„]/g)?.length ?? 0;
+  if (quotationMarks >= 4) ideas.push('one phrase at a time, since all must be in one section');
+  if (quotationMarks > 0) ideas.push('the words without quotes');
   if (filters.length > 0) ideas.push(`no ${filters.join(' or ')}`);
   ideas.push(also ? 'other words' : `other words, synonyms and translations in ${means.also}`);
   ideas.push(`${means.grep} for a part of a word`);

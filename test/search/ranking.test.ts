@@ -189,6 +189,25 @@ test('a phrase is found across markup as it reads, as it is written, and cut any
   expect((await session.search('"Open [the guide](setup.md#install) at"')).ids).toEqual(['relative.md']);
 });
 
+test('one phrase may be in the title and another in the text, but not in two sections', async () => {
+  const session = await indexed({
+    'a.md': '# Acme lease\n\nSigned in May.\n\n## Ending\n\nThe notice period is long.',
+    'b.md': '# Globex lease\n\nIn brief.\n\n## Ending\n\nThe notice period is short.',
+  });
+  expect((await session.search('"Acme lease" "notice period"')).ids).toEqual(['a.md']);
+  expect((await session.search('"signed in May" "notice period"')).text).toMatch(/^No hits.*in one section/);
+});
+
+test('a letter that is written as an entity is found as it reads, and as it is written', async () => {
+  const session = await indexed({
+    'a.md': 'Das Caf&eacute; am Stra&szlig;en&shy;rand in K&#246;ln.',
+    'b.json': '{"name": "Cr&egrave;me br&#xFB;l&eacute;e"}',
+  });
+  for (const query of ['café', 'Köln', '"Café am Straßenrand"', '"Das Caf&eacute; am"'])
+    expect((await session.search(query)).ids, query).toEqual(['a.md']);
+  expect((await session.search('"crème brûlée"')).ids).toEqual(['b.json']);
+});
+
 test('a hit that holds the word in front matter or in another spelling is not called weak', async () => {
   const session = await indexed({ 'a.md': '---\nowner: wombat\n---\n# Plan\n\nSchroeder pays ١٢٣٤٥.' });
   for (const query of ['wombat', 'Schröder', '12345']) {

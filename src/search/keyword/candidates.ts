@@ -19,11 +19,10 @@ const BATCH = 200;
 export function* candidateBatches(database: IndexDatabase, request: RankRequest): Generator<Candidate[]> {
   const { query } = request;
   const scope = scopeOf(request);
-  const allOf = (runs: Query['required']): string | undefined => runs.map(phrase).join(' AND ') || undefined;
   const choice = new Choice(database, query);
-  const demands = [...query.preferred.map((run) => allOf([...query.required, run])), allOf(query.required)];
-  for (const [tier, demand] of demands.entries()) {
-    const filter = { ...scope, demand };
+  const tiers = [...query.preferred.map((run) => [...query.required, run]), query.required];
+  for (const [tier, runs] of tiers.entries()) {
+    const filter = { ...scope, demands: runs.length > 0 ? runs.map(phrase) : undefined };
     const isNarrow = Object.values(filter).some((part) => part !== undefined);
     if (!isNarrow) yield* query.words.length === 1 ? choice.bestForOneWord(tier) : choice.shortlisted(tier);
     yield* choice.all(filter, isNarrow ? tier : tier + 1);
@@ -74,7 +73,7 @@ class Choice {
     // With too few of those, sections that hold both of the next two terms join them.
     const pair = common.filter((term) => (this.#query.weights.get(term) ?? 0) >= 1).slice(0, 2);
     const joined = sums.size < BATCH && pair.length === 2 ? pair : [];
-    this.#scoring.add(sums, joined, [], { demand: joined.map((term) => phrase([term])).join(' AND ') });
+    this.#scoring.add(sums, joined, [], { demands: [joined.map((term) => phrase([term])).join(' AND ')] });
 
     const keys = this.#best(sums, tier)
       .slice(0, 2 * BATCH)

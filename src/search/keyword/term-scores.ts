@@ -11,8 +11,8 @@ export interface Filter {
   /** A JSON array. */
   readonly ids?: string | undefined;
   readonly tag?: string | undefined;
-  /** An FTS5 expression that they must match. */
-  readonly demand?: string | undefined;
+  /** FTS5 expressions that they must all match, each in their text or in their headings. */
+  readonly demands?: readonly string[] | undefined;
   readonly keys?: readonly number[] | undefined;
 }
 
@@ -20,6 +20,13 @@ export interface Filter {
 export type Lookup = readonly [table: Table, expression: string];
 
 const TABLES: readonly Table[] = ['body', 'head', 'gram'];
+/** Each section, once for each of the expressions bound as ?4 that it matches. */
+const DEMANDS_MET = ['body', 'head', 'seam']
+  .map(
+    (table) => `SELECT ${table}.rowid AS section, demand.key
+      FROM json_each(?4) AS demand CROSS JOIN ${table} WHERE ${table} MATCH demand.value`,
+  )
+  .join(' UNION ');
 /** FTS5 gives this weight to a term that over half the rows hold. It says little, but not nothing. */
 const FTS5_LEAST_IDF = 1e-6;
 const LEAST_IDF = 0.1;
@@ -38,7 +45,7 @@ export function anyOf(terms: Iterable<string>): string {
 export function scoreLookups(
   database: IndexDatabase,
   lookups: readonly Lookup[],
-  { ids, tag, demand, keys }: Filter,
+  { ids, tag, demands, keys }: Filter,
   add: (lookup: number, key: number, score: number) => void,
 ): void {
   if (lookups.length === 0) return;
@@ -46,7 +53,7 @@ export function scoreLookups(
   const conditions = (table: Table): string =>
     [
       (ids ?? tag) !== undefined && `AND ${table}.rowid >> ${SECTION_BITS} IN scoped`,
-      demand !== undefined && `AND +${table}.rowid IN demanded`,
+      demands !== undefined && `AND +${table}.rowid IN demanded`,
       keys !== undefined && `AND +${table}.rowid IN chosen`,
     ]
       .filter(Boolean)
@@ -62,15 +69,14 @@ export function scoreLookups(
     `WITH scoped AS MATERIALIZED (
         SELECT key FROM documents WHERE (?1 IS NULL OR id IN (SELECT value FROM json_each(?1))) AND ${HAS_TAG}),
       demanded AS MATERIALIZED (
-        SELECT rowid FROM body WHERE body MATCH ?4 UNION ALL SELECT rowid FROM head WHERE head MATCH ?4
-        UNION ALL SELECT rowid FROM seam WHERE seam MATCH ?4),
+        SELECT section FROM (${DEMANDS_MET}) GROUP BY section HAVING count(*) = json_array_length(?4)),
       chosen AS MATERIALIZED (SELECT value FROM json_each(?5)),
       scores AS MATERIALIZED (${selects.join(' UNION ALL ')})
     SELECT group_concat(lookup || ',' || key || ',' || score) FROM scores`,
     ids ?? null,
     tag ?? null,
     JSON.stringify(lookups),
-    demand ?? null,
+    JSON.stringify(demands ?? []),
     JSON.stringify(keys ?? []),
   );
   const numbers = JSON.parse(`[${found ?? ''}]`) as number[];
