@@ -146,12 +146,17 @@ describe('the guards', () => {
 });
 
 test.runIf(IS_POSIX)('/healthz is not ready until the first scan is done', async () => {
-  // The scan waits for a signal to begin.
+  // A racing clock makes the scan pause at once, and that pause lasts until a signal comes.
   const launch =
-    withPreload(`import fs from 'node:fs/promises'; import { syncBuiltinESMExports } from 'node:module';
-    const { readdir } = fs; const released = new Promise((resolve) => process.once('SIGUSR2', resolve));
-    fs.readdir = async (...args) => (await released, readdir(...args)); syncBuiltinESMExports();`);
-  const { url, pid } = await serveHttp([NOTES], { launch });
+    withPreload(`import timers from 'node:timers/promises'; import { syncBuiltinESMExports } from 'node:module';
+    const released = new Promise((resolve) => process.once('SIGUSR2', resolve));
+    let now = 0;
+    performance.now = () => (now += 10);
+    const { setImmediate } = timers;
+    timers.setImmediate = () => (console.error('paused'), released.then(() => setImmediate()));
+    syncBuiltinESMExports();`);
+  const { url, pid, stderr } = await serveHttp([NOTES, '--no-search', '--no-watch'], { launch });
+  await stderr.match(/paused/);
   expect(await statusOf(new URL('/healthz', url))).toBe(503);
   process.kill(pid, 'SIGUSR2');
   await (await join(url)).ids();
