@@ -55,14 +55,17 @@ export class LinkCheck {
 
     for (const one of followed) {
       const { sourceId, link, destination } = one;
-      const written = quote(link.isWikilink ? `[[${link.target}]]` : link.target);
       if (destination.kind === 'nowhere' && !foreign.has(one)) {
         const [alike] = names.endingIn(posix.basename(splitTarget(link).path));
         const advice = alike ? `Did you mean ${quote(alike)}?` : 'Correct the link, or add the file.';
-        findings.error(`The link ${written} leads to nothing that is served. ${advice}`, sourceId, link.line);
+        findings.error(
+          `The link ${asWritten(link)} leads to nothing that is served. ${advice}`,
+          sourceId,
+          link.line,
+        );
       } else if (withoutAnchor.has(one)) {
         findings.error(
-          `The link ${written} names a heading or anchor that is not there. Correct what follows the #.`,
+          `The link ${asWritten(link)} names a heading or anchor that is not there. Correct what follows the #.`,
           sourceId,
           link.line,
         );
@@ -71,15 +74,18 @@ export class LinkCheck {
   }
 }
 
+function asWritten({ target, isWikilink }: Link): string {
+  return quote(isWikilink ? `[[${target}]]` : target);
+}
+
 /**
  * A folder that is one part of a larger site has many links such as `/other-part/page`, which can't be
  * checked from here. When most links of that kind lead nowhere, they are taken for such, and that is said.
  */
 function foreignLinks(followed: readonly Followed[], findings: Findings): Set<Followed> {
-  const siteLinks = followed.filter(({ link }) => {
-    const { path } = splitTarget(link);
-    return !link.isWikilink && path.startsWith('/') && !isMarkdownFile(path);
-  });
+  const siteLinks = followed.filter(
+    ({ link }) => !link.isWikilink && link.target.startsWith('/') && !isMarkdownFile(splitTarget(link).path),
+  );
   const failing = siteLinks.filter(({ destination }) => destination.kind === 'nowhere');
   if (failing.length < MIN_TO_JUDGE_A_KIND || failing.length <= siteLinks.length / 2) return new Set();
   findings.warning(

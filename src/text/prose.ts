@@ -36,7 +36,7 @@ export function withoutCodeBlocks(text: string, from: number): string {
     if (openFence) {
       if (fence.startsWith(openFence) && info.trim() === '') openFence = '';
     } else if (mayBeIndentedCode && isAfterBlank && INDENTED.test(line)) {
-      lines.push(blank(line));
+      lines.push(blankLine(line));
       continue;
     } else if (fence && !(fence.startsWith('`') && info.includes('`'))) openFence = fence;
     else isCode = false;
@@ -44,9 +44,15 @@ export function withoutCodeBlocks(text: string, from: number): string {
     if (!isCode && OPENS_INDENTED_PROSE.test(line)) mayBeIndentedCode = false;
     else if (!isCode && isAfterBlank && /^\S/.test(line)) mayBeIndentedCode = true;
     isAfterBlank = isBlank;
-    lines.push(isCode ? blank(line) : line);
+    lines.push(isCode ? blankLine(line) : line);
   }
   return lines.join('');
+}
+
+/** Keeps the line break, and whatever white space stands before it. */
+function blankLine(line: string): string {
+  const ending = line.slice(line.trimEnd().length);
+  return ending.padStart(line.length);
 }
 
 function blank(text: string): string {
