@@ -10,7 +10,9 @@ test('check --strict passes', async () => {
   cpSync(NOTES, unixPath(folder), { recursive: true });
   const args = ['check', folder, '--strict', '--expect', 'guides/setup.md', '--json'];
   const { code, stdout, stderr } = await runOnWindows(args);
-  expect(JSON.parse(stdout).checks.filter(({ status }) => status !== 'passed')).toEqual([]);
+  const { checks, findings } = JSON.parse(stdout);
+  expect(findings).toEqual([]);
+  expect(checks.filter(({ status }) => status !== 'passed')).toEqual([]);
   expect([code, stderr]).toEqual([0, '']);
 });
 

@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { WINE } from './launcher.js';
 
 /** The oldest line whose own SQLite has FTS5. */
 const NODE = 'nodejs>=22.16,<23';
@@ -30,7 +31,7 @@ export default function setup(project) {
 
   // Else Wine would stop between tests, and start its services again on the next test's pipes.
   execFileSync('wineserver', ['--persistent'], options);
-  execFileSync('wine', ['winecfg', '-v', 'win10'], options);
+  execFileSync(WINE[0], [...WINE.slice(1), 'winecfg', '-v', 'win10'], options);
   mkdirSync(join(prefix, 'drive_d'));
   rmSync(join(prefix, 'dosdevices/d:'), { force: true });
   symlinkSync('../drive_d', join(prefix, 'dosdevices/d:'));

@@ -5,6 +5,7 @@ import { inject } from 'vitest';
 import { write } from '../support/folders.js';
 import { run, serve, start } from '../support/serve.js';
 import { setPatience } from '../support/session.js';
+import { WINE } from './launcher.js';
 
 const wineEnv = inject('wine');
 setPatience(120_000);
@@ -30,7 +31,7 @@ function underWine({ command = [NODE, BIN], cwd = 'C:\\', env, ...options } = {}
   const settings = { XDG_CACHE_HOME: '', NODE_EXTRA_CA_CERTS: '', ...env };
   return {
     ...options,
-    launch: ['wine', NODE, 'C:\\relay.mjs', ...command],
+    launch: [...WINE, NODE, 'C:\\relay.mjs', ...command],
     cwd: unixPath(cwd),
     env: { ...wineEnv, NODE_EXTRA_CA_CERTS: '', WINDOWS_ENV: JSON.stringify(settings) },
   };
